@@ -1,0 +1,1 @@
+"""What `remediate.toml` and the command line can set."""

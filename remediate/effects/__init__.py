@@ -1,0 +1,1 @@
+"""What a skill does: its actions, its gates, its callers and its class."""

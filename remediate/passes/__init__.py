@@ -1,0 +1,1 @@
+"""The passes. Each is pure: facts in, a decision out."""

@@ -1,0 +1,1 @@
+"""Shell text to simple commands, and what the catalogue says of each."""

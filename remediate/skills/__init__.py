@@ -1,0 +1,1 @@
+"""Find roots and skills, and read their headers and outlines."""

@@ -1,0 +1,80 @@
+"""The files under one folder, as they are on disk and as the passes have changed them."""
+
+import os
+import posixpath
+import stat
+from collections.abc import Iterable
+from pathlib import Path
+
+from remediate.errors import UnreadableError
+from remediate.model import FileChange
+
+MAX_FILE_BYTES = 4_000_000
+
+
+def join(*parts: str) -> str:
+    """A normal relative path, with "" for the base."""
+    path = posixpath.normpath(posixpath.join(*parts))
+    return "" if path == "." else path
+
+
+def is_within(path: str, folder: str) -> bool:
+    if not folder:
+        return not f"{path}/".startswith(("../", "/"))
+    return path == folder or path.startswith(f"{folder}/")
+
+
+class Tree:
+    """Reads each file once. A change is held in memory, and later reads see it."""
+
+    def __init__(self, base: Path) -> None:
+        self.base = base
+        self._prefix = os.path.join(base, "")
+        self._disk: dict[str, str | None] = {}
+        self._changed: dict[str, str | None] = {}
+
+    def read(self, path: str) -> str | None:
+        """The text with its BOM and line ends, or None if there is no such file."""
+        if path in self._changed:
+            return self._changed[path]
+        if path not in self._disk:
+            self._disk[path] = self._load(path)
+        return self._disk[path]
+
+    def exists(self, path: str) -> bool:
+        if path in self._changed:
+            return self._changed[path] is not None
+        return os.path.lexists(self._prefix + path)
+
+    def real(self, path: str) -> str:
+        """Where `path` leads once links are followed; it starts with `..` outside the base."""
+        return join(Path(os.path.relpath(os.path.realpath(self._prefix + path), self.base)).as_posix())
+
+    def edit(self, path: str, after: str | None, *, copied: bool = False) -> FileChange:
+        """Describe a change to `path`, without making it."""
+        return FileChange(path, self.read(path), after, copied)
+
+    def changed(self, edits: Iterable[FileChange]) -> "Tree":
+        """A tree with `edits` made. This one stays as it is."""
+        tree = Tree(self.base)
+        tree._disk = self._disk
+        tree._changed = self._changed | {edit.path: edit.after for edit in edits}
+        return tree
+
+    def _load(self, path: str) -> str | None:
+        try:
+            status = os.stat(self._prefix + path)
+            if not stat.S_ISREG(status.st_mode):
+                return None
+            if status.st_size > MAX_FILE_BYTES:
+                limit = f"{MAX_FILE_BYTES // 1_000_000} MB"
+                raise UnreadableError(path, f"is over the {limit} limit; shorten or exclude it")
+            with open(self._prefix + path, "rb") as file:
+                return file.read().decode()
+        except (FileNotFoundError, NotADirectoryError):
+            return None
+        except UnicodeDecodeError:
+            raise UnreadableError(path, "is not UTF-8; save it as UTF-8 and run again") from None
+        except OSError as error:
+            reason = f"cannot be read ({error.strerror}); fix that and run again"
+            raise UnreadableError(path, reason) from None

@@ -1,0 +1,1 @@
+"""Every text that remediate writes into a user's files."""
