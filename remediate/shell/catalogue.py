@@ -1,0 +1,193 @@
+"""What the catalogue in rules/ says of a command."""
+
+from __future__ import annotations
+
+from .arguments import Arguments, fits
+from .entries import Entry, Rule, choices, entry, sections
+from .simple import Command
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+__all__ = ["Rule", "is_preview", "judge", "operands", "programs", "rules", "triggers"]
+
+_DRY_RUN = ("--dry-run", "--dryrun", "--dry_run", "--dryRun", "-dry-run", "--what-if", "--noop")
+_OFF = {"false", "False", "none", "no", "0"}
+_MOST_SKIPPED = 5  # by `...`: no family of commands nests its verbs deeper
+
+
+def judge(command: Command) -> Rule | None:
+    """The worst rule that a command matches. None for a dry run, --help and all that is harmless."""
+    known = entry(command.program)
+    if not known.rules and not _has_general_flag(command):
+        return None
+    call = _Call(command, known)
+    rule = call.first(known.rules)
+    if (rule is None or rule.verdict == "ask") and _has_general_flag(command):
+        # A task runner hands the flags after `--` on to the task.
+        inner = Command([command.path, *(arg for arg in command.args if arg != "--")])
+        if _Call(inner, known).is_dry_run():
+            return None
+        rule = _Call(inner, known).first(entry("*").rules) or rule
+    if rule is None or rule.verdict == "pass" or call.asks_for_help() or call.is_preview():
+        return None
+    return rule
+
+
+def is_preview(command: Command) -> bool:
+    """Whether it only shows what would happen: a dry run, or a plan or diff command."""
+    return _Call(command, entry(command.program)).is_preview()
+
+
+def operands(command: Command) -> list[str]:
+    """The words that are neither flags nor the values of flags."""
+    return Arguments(command.args, entry(command.program)).operands
+
+
+def programs() -> list[str]:
+    """The name of each program that has a rule."""
+    return sorted(name for name in sections() if name != "*" and _stops(name))
+
+
+def rules() -> list[Rule]:
+    """Every rule that asks or denies, once."""
+    return list({rule.id: rule for name in sections() for rule in _stops(name)}.values())
+
+
+def triggers(names: Iterable[str] | None = None) -> dict[str, set[str]]:
+    """For each program, words of which a command must hold one to match any of its rules.
+
+    A word may be part of a longer one. "" is part of every word: as a program it stands for the
+    rules for any program, and as a word it means that the program's name is all there is to go by.
+    """
+    found = {}
+    for name in [*(programs() if names is None else names), "*"]:
+        words = {word for rule in _stops(name) for word in _needed(rule)}
+        if words:
+            shortest = {w for w in words if not any(o != w and o in w for o in words)}
+            found[name.strip("*")] = shortest
+    return found
+
+
+def _stops(program: str) -> list[Rule]:
+    return [rule for rule in entry(program).rules if rule.verdict != "pass"]
+
+
+def _needed(rule: Rule) -> list[str]:
+    """The fixed parts of the rule's most telling term."""
+    best = [""]
+    for term in rule.terms:
+        if term.startswith(("!", "says:", "line:", "path:", "via:", "writes:", "...", "$")):
+            continue
+        if term[0] == "-":  # a one-letter flag may be joined to others
+            words = [f if len(f) > 2 else f[1] for f in choices(term.partition("=")[0])]
+        else:
+            words = [max(c.split("*"), key=len) for c in choices(term.removeprefix("any:"))]
+        # Verbs come last, and a verb of fair length says more than the noun before it.
+        if min(map(len, words)) >= min(*map(len, best), 4):
+            best = words
+    return best
+
+
+def _has_general_flag(command: Command) -> bool:
+    return any(fits("@general-flags", arg) for arg in command.args if arg[:2] == "--")
+
+
+class _Call(Arguments):
+    """A command, ready to be compared with terms."""
+
+    def __init__(self, command: Command, known: Entry) -> None:
+        super().__init__(command.args, known)
+        self.command = command
+        self.known = known
+        self.subjects: dict[str, list[str]] = {"any": self.operands, "via": [command.via]}
+
+    def first(self, among: list[Rule]) -> Rule | None:
+        return next((rule for rule in among if self.matches(rule.terms)), None)
+
+    def asks_for_help(self) -> bool:
+        if "--help" in self.flags or "-help" in self.flags or self.operands[:1] == ["help"]:
+            return True
+        return "-h" in self.command.args and self.flags.get("-h") == []
+
+    def is_dry_run(self) -> bool:
+        given = [self.flags[name] for name in _DRY_RUN if name in self.flags]
+        is_off = "--no-dry-run" in self.flags or any(_OFF.intersection(v) for v in given)
+        return bool(given) and not is_off
+
+    def is_preview(self) -> bool:
+        return self.is_dry_run() or any(map(self.matches, self.known.previews))
+
+    def matches(self, terms: list[str]) -> bool:
+        places = {0}
+        for term in terms:
+            if term == "...":
+                places = {at + n for at in places for n in range(_MOST_SKIPPED + 1)}
+            elif term == "$":
+                places = self.skipping(places) & {len(self.operands)}
+            elif term[0] == "!":
+                places = set() if self.holds(term[1:]) else places
+            elif term[0] == "-" or term.startswith(_SUBJECTS):
+                places = places if self.holds(term) else set()
+            else:
+                places = self.after(places, term)
+            if not places:
+                return False
+        return True
+
+    def holds(self, term: str) -> bool:
+        """Whether a term that has no place among the operands is true."""
+        if term[0] == "-":
+            names, _, values = term.partition("=")
+            given = [self.flags[name] for name in names.split("|") if name in self.flags]
+            if values:
+                return any(fits(values, value) for flag in given for value in flag)
+            return any(flag != ["false"] for flag in given)
+        subject, _, wanted = term.partition(":")
+        if subject not in self.subjects:
+            self.subjects[subject] = self.find(subject)
+        return any(fits(wanted, word) for word in self.subjects[subject])
+
+    def find(self, subject: str) -> list[str]:
+        command = self.command
+        if subject == "writes":
+            return command.writes
+        if subject == "path":
+            return [_path_class(word, command.folder) for word in self.operands]
+        if subject == "line":
+            lines = {" ".join(self.operands), *command.stdin.lower().split("\n")}
+            return ["+".join(line.lower().split()) + "+" for line in lines]
+        from .embedded import statements
+
+        texts = {command.stdin, *self.operands, *(v for vs in self.flags.values() for v in vs)}
+        return [said.replace(" ", "+") for text in texts for said in statements(text)]
+
+
+_SUBJECTS = ("any:", "says:", "line:", "path:", "via:", "writes:")
+
+
+def _path_class(path: str, folder: str) -> str:
+    """How bad it is to lose all under a path: "vital", "kept" or "scratch"."""
+    if folder and not path.startswith(("/", "~", "$")):
+        path = f"{folder}/{path}"
+    start, slash, rest = path.partition("/")
+    if fits("$HOME|${HOME}|${HOME:*}|~*", start):
+        start = "~"
+    elif start in ("$PWD", "${PWD}", "$(pwd)"):
+        start = "."
+    parts: list[str] = []
+    for part in (start + slash + rest).split("/"):
+        if part == ".." and parts and parts[-1] not in ("..", "~", ""):
+            parts.pop()
+        elif part not in ("", ".", "*", ".*") or (not parts and path[:1] == "/"):
+            parts.append(part)
+    if parts[:2] in (["", "home"], ["", "Users"]) and len(parts) > 2:
+        parts[:3] = ["~"]
+    path = "/".join(parts) + "/" if parts else "./" if path else ""
+    if fits("@scratch-places", path):
+        return "scratch"
+    if fits("@vital-paths", path) or (path[:1] == "/" and len(parts) == 2):
+        return "vital"
+    is_kept = fits("@kept-paths", path) and not any(fits("@scratch-names", p) for p in parts)
+    return "kept" if is_kept else "scratch"

@@ -1,0 +1,36 @@
+"""One simple command."""
+
+from __future__ import annotations
+
+
+class Command:
+    """A program and its arguments, as the shell would hand them over."""
+
+    __slots__ = ("args", "folder", "line", "path", "program", "script", "stdin", "via", "writes")
+
+    def __init__(self, words: list[str], line: int = 0, outer: Command | None = None) -> None:
+        """`outer` is the command that runs this one, and gives it its input and output."""
+        self.path = words[0]
+        self.program = self.path.rpartition("/")[2].removesuffix(".exe")
+        self.args = words[1:]
+        self.line = line
+        self.script = ""
+        self.stdin: str = outer.stdin if outer else ""
+        self.writes: list[str] = outer.writes if outer else []
+        self.folder: str = outer.folder if outer else ""  # where a `cd` in the same text led
+        self.via: str = outer.via if outer else ""  # what carried it elsewhere: ssh, docker, adb
+
+    @property
+    def remote(self) -> bool:
+        return bool(self.via)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Command) and all(
+            getattr(self, name) == getattr(other, name) for name in self.__slots__
+        )
+
+    def __hash__(self) -> int:
+        return hash((self.path, self.line, *self.args))
+
+    def __repr__(self) -> str:
+        return f"Command({[self.path, *self.args]}, {self.line})"
