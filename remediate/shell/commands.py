@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from .arguments import Arguments, fits, is_flag, read_flag
-from .entries import Entry, entry
+from .entries import Entry, choices, entry
 from .scope import BREAK, EMPTY, MOST_STEPS, Scope, TooComplex
 from .simple import Command
 from .syntax import FOLDER, Block, Reader, is_assignment
@@ -146,7 +146,8 @@ class _Unwrapper:
     def unwrap(self, command: Command, known: Entry) -> bool:
         """Run what the first fitting `runs` line finds. Returns whether the wrapper is used up."""
         for terms, options in known.runs:
-            values = {option for option in options if option[0] == "-"} or known.values
+            own = "|".join(option for option in options if option[0] in "-@")
+            values = set(choices(own)) if own else known.values
             outer = Command([command.path], command.line, command)
             if "remote" in options:
                 outer.via, outer.folder = known.name, ""
@@ -170,6 +171,10 @@ class _Unwrapper:
                 if "known" in options and (not entry(name).rules or words[1:2] == [name]):
                     continue
                 words = [name, *words[1:]]
+            elif "again" in options:
+                words = [command.path, *words]
+            elif "own" in options:
+                words = [next(arg for arg in command.args if fits(terms[-1], arg)), *words]
             if not words:
                 self.read_apart(command.stdin, command.line + 1, outer, [])
             elif "first" in options:
