@@ -15,6 +15,11 @@ def personal_root() -> Path:
     return Path(os.environ.get("CLAUDE_CONFIG_DIR") or os.path.expanduser("~/.claude"))
 
 
+def folders_up(path: Path, top: Path) -> list[Path]:
+    """Where the settings for `path` may be, nearest first."""
+    return [folder for folder in (path, *path.parents) if folder.is_relative_to(top)]
+
+
 def find_config(folders: Iterable[Path]) -> Path | None:
     return next((path for folder in folders if (path := folder / FILE_NAME).is_file()), None)
 

@@ -36,7 +36,7 @@ def blob_id(text: str | None) -> str:
 
     if text is None:
         return "0" * 40
-    data = text.encode()
+    data = text.encode(errors="surrogateescape")
     return hashlib.sha1(b"blob %d\0%b" % (len(data), data), usedforsecurity=False).hexdigest()
 
 

@@ -1,0 +1,1 @@
+"""Show a plan: one module a format, over the views in `changes`, `alerts` and `layers`."""

@@ -1,0 +1,1 @@
+"""Put reviewed changes on a branch or in the files, and take them back."""
