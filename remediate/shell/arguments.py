@@ -1,7 +1,5 @@
 """Tells a command's flags from its operands, and compares them with words that hold `*`."""
 
-from __future__ import annotations
-
 from .entries import Entry, choices
 
 _terms: dict[str, tuple[set[str], list[str]]] = {}
@@ -36,7 +34,7 @@ def is_flag(word: str) -> bool:
     return word[:1] == "-" and word != "-"
 
 
-def read_flag(word: str, values: set[str]) -> tuple[list[str], str | None, bool]:
+def read_flag(word: str, values: set[str]) -> "tuple[list[str], str | None, bool]":
     """The flags in one word, the value joined to the last, and whether its value comes next."""
     name, equals, value = word.partition("=")
     if name in values or word[1] == "-" or len(word) == 2:
@@ -55,26 +53,28 @@ class Arguments:
         self.flags: dict[str, list[str]] = {}
         # Operands that may be the value of the flag before them, since no entry lists its flags.
         self.doubtful: set[int] = set()
-        at = 0
+        values, at = entry.values, 0
         while at < len(args):
             word = args[at]
             at += 1
             if word == "--":
-                self.flags[word] = []
                 self.operands += args[at:]
                 break
             if not is_flag(word):
                 self.operands.append(word)
+                if word in entry.switches_after:
+                    values = values.difference(entry.switches_after[word])
                 continue
-            names, value, takes_next = read_flag(word, entry.values)
+            names, value, takes_next = read_flag(word, values)
             for name in names:
                 self.flags.setdefault(name, [])
-            if value is None and at < len(args):
-                may_take = not is_flag(args[at]) and word not in entry.switches
-                if takes_next or (may_take and "--*" in entry.values and word[:5] != "--no-"):
+            # A flag is never taken for a value: a wrong `values` line must not hide a `--force`.
+            if value is None and at < len(args) and (not is_flag(args[at]) or " " in args[at]):
+                may_take = word not in entry.switches and not word.startswith("--no-")
+                if takes_next or (may_take and word[1] == "-" and "--*" in values):
                     value = args[at]
                     at += 1
-                elif may_take and not entry.values:
+                elif may_take and not values:
                     value = args[at]
                     self.doubtful.add(len(self.operands))
             if value is not None:

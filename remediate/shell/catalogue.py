@@ -1,9 +1,7 @@
 """What the catalogue in rules/ says of a command."""
 
-from __future__ import annotations
-
 from .arguments import Arguments, fits
-from .entries import Entry, Rule, choices, entry, sections
+from .entries import SUBJECTS, Entry, Rule, choices, entry, sections
 from .simple import Command
 
 TYPE_CHECKING = False
@@ -17,8 +15,8 @@ _OFF = {"false", "False", "none", "no", "0"}
 _MOST_SKIPPED = 5  # by `...`: no family of commands nests its verbs deeper
 
 
-def judge(command: Command) -> Rule | None:
-    """The worst rule that a command matches. None for a dry run, --help and all that is harmless."""
+def judge(command: Command) -> "Rule | None":
+    """The worst rule that a command matches. None for a dry run, --help and all else."""
     known = entry(command.program)
     if not known.rules and not _has_general_flag(command):
         return None
@@ -55,7 +53,7 @@ def rules() -> list[Rule]:
     return list({rule.id: rule for name in sections() for rule in _stops(name)}.values())
 
 
-def triggers(names: Iterable[str] | None = None) -> dict[str, set[str]]:
+def triggers(names: "Iterable[str] | None" = None) -> dict[str, set[str]]:
     """For each program, words of which a command must hold one to match any of its rules.
 
     A word may be part of a longer one. "" is part of every word: as a program it stands for the
@@ -75,19 +73,23 @@ def _stops(program: str) -> list[Rule]:
 
 
 def _needed(rule: Rule) -> list[str]:
-    """The fixed parts of the rule's most telling term."""
-    best = [""]
+    """The fixed parts of the term that is rarest in everyday commands; of equals, the last."""
+    options = [[""]]
     for term in rule.terms:
-        if term.startswith(("!", "says:", "line:", "path:", "via:", "writes:", "...", "$")):
+        if term[0] == "-":
+            flags, _, values = term.partition("=")
+            # A one-letter flag may be joined to others.
+            options.append([flag if len(flag) > 2 else flag[1] for flag in choices(flags)])
+            term = values
+        elif term.startswith(("!", "says:", "line:", "path:", "via:", "...", "$")):
             continue
-        if term[0] == "-":  # a one-letter flag may be joined to others
-            words = [f if len(f) > 2 else f[1] for f in choices(term.partition("=")[0])]
-        else:
-            words = [max(c.split("*"), key=len) for c in choices(term.removeprefix("any:"))]
-        # Verbs come last, and a verb of fair length says more than the noun before it.
-        if min(map(len, words)) >= min(*map(len, best), 4):
-            best = words
-    return best
+        globs = choices(term.removeprefix("any:").removeprefix("writes:"))
+        options.append([max(glob.split("*"), key=len) for glob in globs])
+    everyday = " ".join(choices("@everyday"))
+    return min(
+        reversed(options),
+        key=lambda words: sum(everyday.count(word) + (len(word) < 3) for word in words),
+    )
 
 
 def _has_general_flag(command: Command) -> bool:
@@ -103,7 +105,7 @@ class _Call(Arguments):
         self.known = known
         self.subjects: dict[str, list[str]] = {"any": self.operands, "via": [command.via]}
 
-    def first(self, among: list[Rule]) -> Rule | None:
+    def first(self, among: list[Rule]) -> "Rule | None":
         return next((rule for rule in among if self.matches(rule.terms)), None)
 
     def asks_for_help(self) -> bool:
@@ -123,12 +125,13 @@ class _Call(Arguments):
         places = {0}
         for term in terms:
             if term == "...":
-                places = {at + n for at in places for n in range(_MOST_SKIPPED + 1)}
+                for _ in range(_MOST_SKIPPED):
+                    places |= self.after(places, "*") - self.after(places, "@look")
             elif term == "$":
                 places = self.skipping(places) & {len(self.operands)}
             elif term[0] == "!":
                 places = set() if self.holds(term[1:]) else places
-            elif term[0] == "-" or term.startswith(_SUBJECTS):
+            elif term[0] == "-" or term.startswith(SUBJECTS):
                 places = places if self.holds(term) else set()
             else:
                 places = self.after(places, term)
@@ -154,7 +157,9 @@ class _Call(Arguments):
         if subject == "writes":
             return command.writes
         if subject == "path":
-            return [_path_class(word, command.folder) for word in self.operands]
+            from .paths import path_class
+
+            return [path_class(word, command.folder) for word in self.operands]
         if subject == "line":
             lines = {" ".join(self.operands), *command.stdin.lower().split("\n")}
             return ["+".join(line.lower().split()) + "+" for line in lines]
@@ -162,32 +167,3 @@ class _Call(Arguments):
 
         texts = {command.stdin, *self.operands, *(v for vs in self.flags.values() for v in vs)}
         return [said.replace(" ", "+") for text in texts for said in statements(text)]
-
-
-_SUBJECTS = ("any:", "says:", "line:", "path:", "via:", "writes:")
-
-
-def _path_class(path: str, folder: str) -> str:
-    """How bad it is to lose all under a path: "vital", "kept" or "scratch"."""
-    if folder and not path.startswith(("/", "~", "$")):
-        path = f"{folder}/{path}"
-    start, slash, rest = path.partition("/")
-    if fits("$HOME|${HOME}|${HOME:*}|~*", start):
-        start = "~"
-    elif start in ("$PWD", "${PWD}", "$(pwd)"):
-        start = "."
-    parts: list[str] = []
-    for part in (start + slash + rest).split("/"):
-        if part == ".." and parts and parts[-1] not in ("..", "~", ""):
-            parts.pop()
-        elif part not in ("", ".", "*", ".*") or (not parts and path[:1] == "/"):
-            parts.append(part)
-    if parts[:2] in (["", "home"], ["", "Users"]) and len(parts) > 2:
-        parts[:3] = ["~"]
-    path = "/".join(parts) + "/" if parts else "./" if path else ""
-    if fits("@scratch-places", path):
-        return "scratch"
-    if fits("@vital-paths", path) or (path[:1] == "/" and len(parts) == 2):
-        return "vital"
-    is_kept = fits("@kept-paths", path) and not any(fits("@scratch-names", p) for p in parts)
-    return "kept" if is_kept else "scratch"

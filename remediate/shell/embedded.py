@@ -1,7 +1,5 @@
 """Other languages inside a command: SQL statements, and calls that start a program."""
 
-from __future__ import annotations
-
 from .scope import Scope
 from .words import NAME, marker, marks, unescape
 
@@ -56,11 +54,25 @@ def statements(text: str) -> list[str]:
         f";{line};" if line.lstrip()[:1] == "\\" or line[:1] == "." or line == "go" else line
         for line in code.replace("(", " ").replace(")", " ").replace(_STRING, " ").split("\n")
     ]
-    return [" ".join(part.split()) + " " for part in set(" ".join(lines).split(";"))]
+    found: list[str] = []
+    begun = None
+    for part in " ".join(lines).split(";"):
+        said = " ".join(part.split()) + " "
+        if said.startswith(("begin ", "start transaction ", "commit ", "end ")):
+            begun = None if said[0] in "ce" else len(found)
+        elif said == "rollback " and begun is not None:
+            # MySQL cannot roll these back.
+            found[begun:] = [s for s in found[begun:] if s.startswith(("drop ", "truncate "))]
+            begun = None
+        found.append(said)
+    return list(set(found))
 
 
 def calls(code: str, language: str, scope: Scope) -> list[tuple[int, list[str]]]:
     """The line and words of each program that the code starts. A single word is shell text."""
+    if language == "ruby":  # and Perl: a call needs no brackets, and backquotes are one
+        code = code.replace('system "', 'system("').replace("system '", "system('")
+        code = "".join(f"system(`{p}`)" if n % 2 else p for n, p in enumerate(code.split("`")))
     if not any(name in code for name in _CALLS):
         return []
     scope.spend(sum(map(code.count, "'\"`(")))

@@ -1,21 +1,11 @@
 """Reads the files in rules/. Only the entry of a program that is asked for is parsed."""
 
-from __future__ import annotations
+TOPICS = ("wrappers", "git", "system", "clouds", "hosts", "clusters", "packages", "data", "devices")
 
-TOPICS = (
-    "wrappers",
-    "git",
-    "system",
-    "clouds",
-    "hosting",
-    "clusters",
-    "packages",
-    "data",
-    "devices",
-)
+SUBJECTS = ("any:", "says:", "line:", "path:", "via:", "writes:")
 
 _sections: dict[str, str] = {}
-_entries: dict[str, Entry] = {}
+_entries: "dict[str, Entry]" = {}
 
 
 class Rule:
@@ -35,6 +25,17 @@ class Rule:
         return "-".join(f"{self.program.replace('*', 'any')}/{self.summary}".lower().split())
 
     @property
+    def prefixes(self) -> list[str]:
+        """Globs of the words with which its commands begin. Its other terms may ask for more."""
+        found = [self.program]
+        for term in self.terms:
+            if term.startswith(("-", "!", "$", *SUBJECTS)):
+                break
+            words = ["*"] if term == "..." else choices(term)
+            found = [f"{start} {word}" for start in found for word in words]
+        return found
+
+    @property
     def example(self) -> str:
         """The one that the line gives, or else the first choice of each term."""
         words = [self._start]
@@ -45,7 +46,7 @@ class Rule:
             elif term.startswith(("says:", "line:")):
                 statement = choices(term[5:])[0].replace("+", " ")
                 words.append(f"'{statement}'" if term[0] == "s" else statement)
-            elif term[0] != "!" and term not in ("...", "$"):
+            elif not term.startswith(("!", "via:")) and term not in ("...", "$"):
                 words.append(choices(term.removeprefix("any:"))[0])
         return self._example or " ".join(words).replace("*", "demo")
 
@@ -62,6 +63,7 @@ class Entry:
         self.language = ""
         self.values: set[str] = set()
         self.switches: set[str] = set()
+        self.switches_after: dict[str, list[str]] = {}
         self.runs: list[tuple[list[str], list[str]]] = []
         self.previews: list[list[str]] = []
         self.rules: list[Rule] = []
@@ -76,6 +78,9 @@ class Entry:
                 self.values.update(rest.split())
             elif key == "switches":
                 self.switches.update(rest.split())
+            elif key == "after":
+                verbs, *flags = rest.split()
+                self.switches_after.update(dict.fromkeys(verbs.split("|"), flags))
             elif key == "preview":
                 self.previews.append(rest.split())
             elif key == "runs":

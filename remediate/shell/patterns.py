@@ -1,7 +1,5 @@
 """Compares a command with a pattern that a user wrote, such as `kubectl delete pod tunnel-*`."""
 
-from __future__ import annotations
-
 from .arguments import Arguments, glob
 from .commands import Command, read_commands
 from .entries import entry

@@ -3,12 +3,11 @@
 Until a command is complete, its words carry the control characters named here.
 """
 
-from __future__ import annotations
-
 CHOICE = "\0"  # around the number of a list of values, any of which may stand here
 BREAK = "\1"  # between two words
 EMPTY = "\2"  # an empty word that was quoted, and so counts
 BLANK = "\3"  # a space that never splits a word
+FOLDER = "."  # the variable in which `cd` is remembered
 
 MOST_STEPS = 50_000
 MOST_DEPTH = 40
@@ -49,6 +48,11 @@ class Scope:
         self.choices.append(list(dict.fromkeys(values)))
         return f"{CHOICE}{len(self.choices) - 1} {CHOICE}"
 
+    def set_arguments(self, args: list[str]) -> None:
+        self.values.update((str(n), arg) for n, arg in enumerate(args[:9], 1))
+        self.values["@"] = BREAK.join(arg or EMPTY for arg in args)
+        self.values["*"] = " ".join(args)
+
     def snapshot(self) -> dict[str, str]:
         self.spend(len(self.values) // 10)
         return self.values.copy()
@@ -61,7 +65,8 @@ class Scope:
 
     def variants(self, text: str) -> list[str]:
         """The text once for each way to make the choices in it."""
-        done, waiting = [], [text]
+        done: list[str] = []
+        waiting = [text]
         # A skill's text is never refused, so there the first few have to do.
         while waiting and not (self.placeholders and len(done) == 8):
             text = waiting.pop()

@@ -1,14 +1,12 @@
 """One simple command."""
 
-from __future__ import annotations
-
 
 class Command:
     """A program and its arguments, as the shell would hand them over."""
 
     __slots__ = ("args", "folder", "line", "path", "program", "script", "stdin", "via", "writes")
 
-    def __init__(self, words: list[str], line: int = 0, outer: Command | None = None) -> None:
+    def __init__(self, words: list[str], line: int = 0, outer: "Command | None" = None) -> None:
         """`outer` is the command that runs this one, and gives it its input and output."""
         self.path = words[0]
         self.program = self.path.rpartition("/")[2].removesuffix(".exe")
@@ -30,7 +28,7 @@ class Command:
         )
 
     def __hash__(self) -> int:
-        return hash((self.path, self.line, *self.args))
+        return hash((self.path, self.line, self.stdin, self.folder, *self.args, *self.writes))
 
     def __repr__(self) -> str:
         return f"Command({[self.path, *self.args]}, {self.line})"

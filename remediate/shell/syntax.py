@@ -1,10 +1,9 @@
 """Cuts shell text into simple commands, following what it assigns, pipes and redirects."""
 
-from __future__ import annotations
-
-from .scope import BREAK, EMPTY, Scope
+from .scope import FOLDER, Scope
 from .simple import Command
-from .words import NAME, OPERATORS, WordReader, unescape
+from .tokens import REDIRECTS, TokenReader, is_assignment
+from .words import unescape
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,14 +13,6 @@ _OPENERS = {"{", "if", "while", "until", "for", "select", "case"}
 _CLOSERS = {"}", "fi", "done", "esac"}
 _KEYWORDS = {*_OPENERS, *_CLOSERS, "then", "else", "elif", "do", "!", "function", "coproc", "$"}
 _DECLARERS = {"export", "local", "declare", "readonly", "typeset"}
-_REDIRECTS = ("<<<", "<<-", "&>>", "<<", ">>", "&>", ">&", "<&", ">|", "<>", "<", ">")
-_JOINERS = (";;&", ";;", ";&", "&&", "||", "|&")
-FOLDER = "."  # the variable under which `cd` is remembered
-
-
-def is_assignment(word: str) -> bool:
-    name, equals, _ = word.partition("=")
-    return bool(equals and name) and name.lstrip(NAME) in ("", "+")
 
 
 def printed_by(command: Command) -> str:
@@ -44,107 +35,28 @@ def printed_by(command: Command) -> str:
     return command.stdin if program in ("cat", "tee", "envsubst") else ""
 
 
-class Reader(WordReader):
+class Reader(TokenReader):
     """Calls `run` with each simple command, in the order in which the shell would start them."""
 
-    def __init__(self, text: str, line: int, scope: Scope, run: Callable[[Command], None]) -> None:
+    def __init__(
+        self, text: str, line: int, scope: Scope, run: "Callable[[Command], None]"
+    ) -> None:
         super().__init__(text, scope)
         self.run = run
         self.line = line
-        self.counted = 0  # `line` is the line of this position
-        self.resume = 0  # where the text goes on after this line's heredocs
 
-    def substitute(self, text: str | None) -> str:
+    def substitute(self, text: "str | None") -> tuple[str, bool]:
         before = self.scope.snapshot()
         self.scope.descend()
         reader = self if text is None else Reader(text, self.line, self.scope, self.run)
-        printed = Block(reader).read(nested=text is None)
+        block = Block(reader)
+        printed = block.read(nested=text is None)
         self.scope.depth -= 1
         self.scope.values = before
-        return printed
+        return printed, block.count == 1
 
     def expand(self, text: str) -> str:
         return Reader(text, self.line, self.scope, self.run).until("")
-
-    def line_here(self) -> int:
-        if self.at > self.counted:
-            self.line += self.text.count("\n", self.counted, self.at)
-            self.counted = self.at
-        return self.line
-
-    def skip_blanks(self) -> None:
-        while self.text.startswith((" ", "\t", "\\\n"), self.at):
-            self.scope.spend(1)
-            self.at += 2 if self.text[self.at] == "\\" else 1
-
-    def line_end(self, start: int) -> int:
-        end = self.text.find("\n", start)
-        return len(self.text) if end < 0 else end
-
-    def words(self, words: list[str]) -> str:
-        """Add words up to the next operator, and return that: "" at the end of the text."""
-        text = self.text
-        while True:
-            end = self.syntax.find(1, self.at)
-            char = text[end : end + 1]
-            if char not in "\n;&|)":
-                end = max(text.rfind(" ", self.at, end), text.rfind("\t", self.at, end)) + 1
-            if end > self.at:
-                plain = text[self.at : end].split()
-                words += plain
-                self.scope.spend(len(plain))
-                self.at = end
-            start = self.at
-            char = text[start : start + 1]
-            if char == "#":
-                self.at = self.line_end(start)
-                continue
-            if char not in OPERATORS or char in ("<", ">"):
-                sets = is_assignment(text[start : self.word_ends.find(1, start)])
-                word = self.word(split=not sets)
-                if sets and word.endswith("=") and text.startswith("(", self.at):
-                    word += (BREAK if word.endswith("+=") else "") + self.array()
-                if self.at > start:
-                    is_descriptor = word.isdigit() and text.startswith(("<", ">"), self.at)
-                    if not is_descriptor:
-                        words.append(word)
-                    continue
-            self.scope.spend(1)
-            if char in ("<", ">", "&", ";", "|"):
-                char = next((o for o in _JOINERS + _REDIRECTS if text.startswith(o, start)), char)
-            self.at = max(start + len(char), self.resume if char == "\n" else 0)
-            return char
-
-    def array(self) -> str:
-        items: list[str] = []
-        self.at += 1
-        self.scope.descend()
-        while self.words(items) == "\n":
-            pass
-        self.scope.depth -= 1
-        return BREAK.join(items)
-
-    def heredoc(self) -> str:
-        text, start = self.text, self.at
-        delimiter = self.word().replace(EMPTY, "")
-        is_literal = delimiter != text[start : self.at]
-        end = self.line_end(self.at)
-        while text[end - 1] == "\\" and end < len(text):
-            end = self.line_end(end + 1)
-        self.scope.spend(1, end - start)
-        first = last = max(end + 1, self.resume)
-        while last < len(text):
-            end = self.line_end(last)
-            line = text[last:end].strip()
-            if line == delimiter or line.startswith(delimiter + ")"):
-                self.resume = text.find(delimiter, last) + len(delimiter)
-                break
-            last = end + 1
-        else:
-            # The shell takes the rest for the body. It is read as commands too, to hide nothing.
-            self.scope.spend(1, 10 * len(text[first:]))
-        body = text[first:last]
-        return body if is_literal else self.scope.plain(self.expand(body))
 
 
 class Block:
@@ -154,6 +66,7 @@ class Block:
         self.reader = reader
         self.scope = reader.scope
         self.printed: list[str] = []
+        self.count = 0  # of the commands read
         self.piece = 0  # where in `printed` the latest command, simple or compound, begins
         self.open: list[tuple[str, int, dict[str, str]]] = []  # keyword, piece, variables
         self.function = ("", 0, 0, 0)  # the one being defined: name, start, line, len(open)
@@ -169,10 +82,12 @@ class Block:
             words: list[str] = []
             writes: list[str] = []
             stdin = piped
-            while (operator := reader.words(words)) in _REDIRECTS or self.in_test(words, operator):
-                if operator in _REDIRECTS and not self.in_test(words, operator):
+            while (operator := reader.words(words)) in REDIRECTS or self.in_test(words, operator):
+                if operator in REDIRECTS and not self.in_test(words, operator):
                     stdin = self.redirect(operator, writes) or stdin
             is_closer = bool(words) and words[0] in _CLOSERS
+            if words[:1] == ["time"] and _OPENERS.intersection(words[1:2]):
+                del words[0]
             if words and words[0] in _KEYWORDS:
                 words = self.keywords(words, start)
             if self.in_pattern and operator:
@@ -268,7 +183,7 @@ class Block:
                 self.define(words[0], reader.at)
             return True
         self.piece = len(self.printed)
-        self.printed.append(reader.substitute(None))
+        self.printed.append(reader.substitute(None)[0])
         return not words
 
     def simple(self, words: list[str], line: int, stdin: str, writes: list[str]) -> None:
@@ -281,6 +196,7 @@ class Block:
                 return
         if words:
             self.piece = len(self.printed)
+            self.count += 1
         for fields in scope.fields(words[count:] or [":"]):
             if not fields:
                 continue
@@ -311,6 +227,8 @@ class Block:
             target = command.args[-1] if command.args else "~"
             is_whole = target.startswith(("/", "~", "$")) or not command.folder
             self.assign(FOLDER, target if is_whole else f"{command.folder}/{target}")
+        elif command.program == "set" and command.args[:1] == ["--"]:
+            self.scope.set_arguments(command.args[1:])
         elif command.program in ("read", "unset"):
             for name in command.args:
                 self.scope.values.pop(name, None)

@@ -1,7 +1,5 @@
 """Reads one shell word: quotes, variables and substitutions."""
 
-from __future__ import annotations
-
 from .scope import BLANK, BREAK, EMPTY, Scope, unquoted
 
 NAME = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
@@ -39,8 +37,11 @@ class WordReader:
         self.word_ends = marks(text, _WORD_END)
         self.in_quotes = b""
 
-    def substitute(self, text: str | None) -> str:
-        """Read the commands in `text`, or from here to `)`. Returns what they print, if known."""
+    def substitute(self, text: "str | None") -> tuple[str, bool]:
+        """Read the commands in `text`, or from here to `)`.
+
+        Returns what they are known to print, and whether they can print nothing else.
+        """
         raise NotImplementedError
 
     def expand(self, text: str) -> str:
@@ -72,8 +73,10 @@ class WordReader:
                 parts.append(unquoted(value) if split else value)
             elif text.startswith(("<(", ">("), end):
                 self.at += 2
-                self.substitute(None)
+                printed = self.substitute(None)[0]
                 parts.append(text[end : self.at])
+                if printed:
+                    self.scope.files[parts[-1]] = printed
             elif char == "<" and (close := self.placeholder_end()):
                 parts.append(text[end:close])
                 self.at = close
@@ -151,14 +154,15 @@ class WordReader:
         """The value of the `$...` or backquotes here; if that is unknown, the text as typed."""
         text, start = self.text, self.at
         value: str | None = None
+        printed, is_all = "", False
         self.scope.descend()
         if text[start] == "`":
             inside = self.escaped("`").replace("\\`", "`").replace("\\$", "$")
-            value = self.substitute(inside) or None
+            printed, is_all = self.substitute(inside)
         elif text.startswith("$(", start):
             if not self.arithmetic(start + 1):
                 self.at += 2
-                value = self.substitute(None) or None
+                printed, is_all = self.substitute(None)
         elif text.startswith("${", start):
             self.at += 2
             inside = self.until("}")
@@ -175,11 +179,13 @@ class WordReader:
         self.scope.depth -= 1
         if value is None:
             value = text[start : self.at].replace(" ", BLANK).replace("\t", BLANK)
-            value = value.replace("\n", ";") if "<<" in value else value.replace("\n", BLANK)
+            value = value.replace("\n", ";")
+        if printed:
+            value = printed if is_all else self.scope.any_of([value, printed])
         self.scope.spend(0, len(value))
         return value
 
-    def parameter(self, inside: str) -> str | None:
+    def parameter(self, inside: str) -> "str | None":
         """The value of `${inside}`."""
         rest = inside[1:] if inside[:1] in "@*" else inside.lstrip(NAME)
         name = inside[: len(inside) - len(rest)]
