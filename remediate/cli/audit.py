@@ -15,6 +15,7 @@ from remediate.cli.run import (
     suggest,
 )
 from remediate.config.model import Options
+from remediate.errors import NoSkillsError
 from remediate.model import Plan
 from remediate.report.alerts import Alert
 from remediate.report.screen import Screen
@@ -32,6 +33,7 @@ FORMATS = ("text", "json", "markdown", "sarif", "github")
     is_flag=True,
     help="Print the guard's deny and ask rules as managed settings, and nothing else.",
 )
+@click.option("--allow-no-skills", is_flag=True, help="Exit 0, not 3, if no skill is found.")
 @plan_options
 def command(
     paths: tuple[str, ...],
@@ -40,6 +42,7 @@ def command(
     baseline: Path | None,
     update_baseline: bool,
     managed_settings: bool,
+    allow_no_skills: bool,
     options: Options,
 ) -> None:
     """Show each skill's risky actions, and what guards them.
@@ -49,7 +52,12 @@ def command(
     if managed_settings:
         _print_managed_settings(paths, options)
         return
-    plan = make_plan(paths, options)
+    try:
+        plan = make_plan(paths, options)
+    except NoSkillsError:
+        if not allow_no_skills:
+            raise
+        plan = Plan(Path.cwd(), skills=(), roots=(), findings=(), problems=())
     notes = Screen(sys.stderr)
     if update_baseline:
         _update_baseline(notes, plan, baseline_path(plan, baseline))
