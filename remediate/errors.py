@@ -25,3 +25,7 @@ class UnreadableError(RemediateError):
 
     def __str__(self) -> str:
         return f"{self.path}: {self.reason}"
+
+
+def internal_fault(error: Exception) -> str:
+    return f"was left alone after a fault in remediate ({error!r}); please report it"

@@ -48,7 +48,9 @@ class Tree:
 
     def real(self, path: str) -> str:
         """Where `path` leads once links are followed; it starts with `..` outside the base."""
-        return join(Path(os.path.relpath(os.path.realpath(self._prefix + path), self.base)).as_posix())
+        return join(
+            Path(os.path.relpath(os.path.realpath(self._prefix + path), self.base)).as_posix()
+        )
 
     def edit(self, path: str, after: str | None, *, copied: bool = False) -> FileChange:
         """Describe a change to `path`, without making it."""

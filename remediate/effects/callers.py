@@ -1,0 +1,138 @@
+"""Who starts a skill besides a person: other skills, agents, and CI jobs."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from ahocorasick_rs import AhoCorasick
+
+from remediate.effects.lexicon import lexicon_for
+from remediate.effects.prose import Prose
+from remediate.effects.steps import Role, Steps
+from remediate.errors import UnreadableError
+from remediate.model import Evidence
+from remediate.skills.skill import Document, Skill, quote
+from remediate.skills.tree import Tree
+
+_CI_FILE = re.compile(
+    r"(?:^|/)(?:\.(?:github|gitea|forgejo)/(?:workflows|actions)/.*\.ya?ml|\.gitlab-ci\.yml"
+    r"|\.(?:circleci|buildkite|woodpecker)/.*\.ya?ml|(?:azure|bitbucket)-pipelines\.yml|Jenkinsfile)$"
+)
+_VALIDATOR = re.compile(r"skills-ref|agentskills validate|quick_validate\.py|package_skill\.py")
+_BEFORE_NAME = "/`:\"' *"
+_LONGEST_LEAD = 60
+
+
+class Call(NamedTuple):
+    caller: str  # the path of the skill or agent
+    evidence: Evidence
+
+
+class Callers:
+    """A skill is known by its name alone, so that copies of one skill get one answer."""
+
+    def __init__(self, tree: Tree, files: list[str], skills: Callable[[], list[Skill]]) -> None:
+        self._tree, self._files, self._skills = tree, files, skills
+        self._calls: dict[str, list[Call]] = {}
+
+    def of(self, name: str) -> list[Call]:
+        """The skills that run this one as one of their steps."""
+        if name not in self._calls:
+            found = (call for skill in self._naming.get(name, ()) for call in _calls(skill, name))
+            self._calls[name] = list(found)
+        return self._calls[name]
+
+    def agents(self, name: str) -> list[Call]:
+        """The agents that load it, through their `skills:` list."""
+        return self._preloaded.get(name, [])
+
+    def ci(self, name: str) -> Evidence | None:
+        word = re.escape(name)
+        called = rf"""(?:^|[\s"'`(])/(?:[\w-]+:)?{word}(?![\w/.-])|\b{word}\W{{1,2}}skill\b"""
+        called += rf"|(?:skills|commands)/{word}(?:/SKILL)?\.md"
+        for path, text in self._ci_files:
+            if "claude" in text.lower() and name in text and (found := _search(called, path, text)):
+                return found
+        return None
+
+    @cached_property
+    def validator(self) -> Evidence | None:
+        """Where CI checks skills against the open Agent Skills format."""
+        return next(
+            filter(None, (_search(_VALIDATOR.pattern, *file) for file in self._ci_files)), None
+        )
+
+    @cached_property
+    def _naming(self) -> dict[str, list[Skill]]:
+        skills = self._skills()
+        names = sorted({skill.name for skill in skills} - {""})
+        finder = AhoCorasick([f"{mark}{name}" for name in names for mark in _BEFORE_NAME])
+        naming = defaultdict(list)
+        for skill in skills:
+            found = finder.find_matches_as_indexes(skill.text, overlapping=True)
+            for name in {names[index // len(_BEFORE_NAME)] for index, _, _ in found} - {skill.name}:
+                naming[name].append(skill)
+        return naming
+
+    @cached_property
+    def _preloaded(self) -> dict[str, list[Call]]:
+        preloaded = defaultdict(list)
+        for path in self._files:
+            if "/agents/" in f"/{path}" and path.endswith(".md"):
+                text = self._read(path)
+                try:
+                    agent = Document(path, text if "\nskills:" in text else "")
+                    for name in agent.header.tools("skills"):
+                        call = Call(path, agent.key_evidence("skills"))
+                        preloaded[name.rpartition(":")[2]].append(call)
+                except UnreadableError:
+                    continue
+        return preloaded
+
+    @cached_property
+    def _ci_files(self) -> list[tuple[str, str]]:
+        return [(path, self._read(path)) for path in self._files if _CI_FILE.search(path)]
+
+    def _read(self, path: str) -> str:
+        try:
+            return self._tree.read(path) or ""
+        except UnreadableError:
+            return ""
+
+
+def _search(pattern: str, path: str, text: str) -> Evidence | None:
+    for number, line in enumerate(text.split("\n"), 1):
+        if not line.lstrip().startswith("#") and re.search(pattern, line):
+            return quote(path, number, line)
+    return None
+
+
+def _calls(skill: Skill, name: str) -> Iterator[Call]:
+    """A call is a verb such as "run" with the name, set off as one: `/x`, `x`, or "x skill"."""
+    word = re.escape(name)
+    mention = re.compile(
+        rf"(?<![\w/.-])(?:/(?:[\w-]+:)?{word}|(?<=[`\"'])(?:[\w-]+:)?{word}(?=[`\"'])"
+        rf"|[\w-]+:{word}|{word}(?= skill\b))(?![A-Za-z0-9_/-]|\.\w)"
+    )
+    if not mention.search(skill.text.replace("**", "")):
+        return
+    lexicon = lexicon_for(skill.text)
+    try:
+        steps = Steps(skill.outline, lexicon)
+    except UnreadableError:
+        return
+    for block in skill.outline.blocks:
+        if name not in block.text or steps.role(block.section) not in (Role.PLAIN, Role.FLOW):
+            continue
+        prose = Prose(block, lexicon)
+        for found in mention.finditer(prose.text):
+            start, end = found.span()
+            before, after = prose.low[max(start - _LONGEST_LEAD, 0) : start], prose.low[end:]
+            is_call = lexicon.has("call", before) or lexicon.has(
+                "call_after", after[:_LONGEST_LEAD]
+            )
+            if is_call and prose.is_meant(start, end):
+                yield Call(skill.path, skill.evidence(prose.line(start) + (block.kind == "fence")))
+                return

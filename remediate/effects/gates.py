@@ -1,0 +1,125 @@
+"""The confirmations that a skill already has, and which actions each of them covers."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from remediate.effects.facts import Action, Standing
+from remediate.effects.reading import Reading
+from remediate.effects.steps import Role
+from remediate.model import Layer
+from remediate.skills.outline import MARKER, Block
+
+TOOL = "AskUserQuestion"
+_OUR_MARKER = re.compile(rf"{MARKER}checkpoint([^>]*)-->")
+_FOLLOWING_BLOCKS = 6  # that may hold the question and its options
+_SAME_THING = {"pull-request": "push", "save": "write"}
+
+
+@dataclass(eq=False)
+class _Gate:
+    block: Block
+    layer: Layer
+    text: str  # lower case
+    quota: Counter[str] | None = None  # one of ours: how many blocks of each kind it named
+    covered: set[tuple[str, int]] = field(default_factory=set)
+
+
+def with_gates(reading: Reading, actions: list[Action]) -> list[Action]:
+    """Each action with the strongest confirmation that stands before it."""
+    if not actions:
+        return actions
+    gates = sorted(_gates(reading), key=lambda gate: (-gate.layer, -gate.block.line))
+    gated = []
+    for action in actions:
+        gate = next((g for g in gates if _covers(reading, g, action)), None)
+        if gate and not action.at_load:
+            gate.covered.add((action.kind, reading.outline.block_at(action.line).line))
+            action = action._replace(gate=gate.layer, gate_line=gate.block.line)
+        gated.append(action)
+    return gated
+
+
+def marker(reading: Reading, actions: list[Action]) -> str:
+    """Records how much a checkpoint asks about, so that an action added later gets its own."""
+    places = {(action.kind, reading.outline.block_at(action.line).line) for action in actions}
+    counts = Counter(kind for kind, _ in places)
+    return f"{MARKER}checkpoint {' '.join(f'{k}={n}' for k, n in sorted(counts.items()))} -->"
+
+
+def reaches(reading: Reading, gate: Block, line: int) -> bool:
+    """Whether every way to the action at `line` leads through the block `gate`."""
+    steps, block = reading.steps, reading.outline.block_at(line)
+    branch = steps.branch(gate)
+    if gate.line > line or (branch and line > branch.end):
+        return False
+    if steps.entry(gate) != steps.entry(block):
+        return False
+    return not any(jump.line < gate.line < jump.target.line <= line for jump in steps.jumps)
+
+
+def _gates(reading: Reading) -> Iterator[_Gate]:
+    outline, lexicon = reading.outline, reading.lexicon
+    for block in outline.ours:
+        if (ours := _OUR_MARKER.search(block.text)) and TOOL in block.text:
+            quota = Counter({k: int(n) for k, n in re.findall(r"([\w-]+)=(\d{1,6})", ours[1])})
+            yield _Gate(block, Layer.CHECKPOINT, block.text.lower(), quota or None)
+    for block in outline.blocks:
+        if TOOL in block.text:
+            prose = reading.prose(block)
+            start = prose.text.find(TOOL)
+            if start >= 0 and not prose.is_forbidden(start, start + len(TOOL)):
+                near = outline.blocks[block.index :][:_FOLLOWING_BLOCKS]
+                own = [b.text for b in near if b is block or _belongs_to(b, block)]
+                yield _Gate(block, Layer.CHECKPOINT, " ".join([block.section.title, *own]).lower())
+        if block.kind in ("paragraph", "row"):
+            prose = reading.prose(block)
+            for found in lexicon["confirm"].finditer(prose.low):
+                sentence = prose.sentence(*found.span())
+                if not lexicon.has("unattended", sentence) or lexicon.has("forbid", sentence[:12]):
+                    yield _Gate(block, Layer.SENTENCE, sentence)
+
+
+def _belongs_to(block: Block, asking: Block) -> bool:
+    if block.section is not asking.section:
+        return False
+    if asking.item:
+        return block.item is not None and asking.item in block.item.lineage()
+    return block.kind != "paragraph" or block.item is not None
+
+
+def _covers(reading: Reading, gate: _Gate, action: Action) -> bool:
+    steps, has = reading.steps, reading.lexicon.has
+    block = reading.outline.block_at(action.line)
+    if gate.quota is not None:
+        places = {line for kind, line in gate.covered if kind == action.kind} | {block.line}
+        return len(places) <= gate.quota[action.kind] and reaches(reading, gate.block, action.line)
+    is_approval = gate.layer is Layer.SENTENCE or has("approval", gate.text)
+    names_it = _names(reading, gate.text, action)
+    is_rule = steps.at(gate.block.line) is None and steps.entry(gate.block) != steps.entry(block)
+    if is_rule:
+        is_general = steps.role(gate.block.section).value < Role.ROLLBACK.value
+        applies = names_it or (has("whole_run", gate.text) and gate.block.line < action.line)
+        return is_approval and is_general and applies and action.standing is not Standing.REFERENCE
+    if gate.block is not block and not reaches(reading, gate.block, action.line):
+        return False
+    if gate.covered and gate.layer is Layer.CHECKPOINT:
+        return True  # the author's one question stands for the rest of the run
+    if gate.block is not block and has("condition", gate.text) and not has("approved", gate.text):
+        return names_it
+    is_near = steps_between(reading, gate.block.line, action.line) <= 1
+    return (is_near and (is_approval or names_it)) or (is_approval and names_it)
+
+
+def steps_between(reading: Reading, first: int, last: int) -> int:
+    """How many steps begin after the line `first`, up to the line `last`."""
+    return sum(first < step.line <= last for step in reading.steps.all)
+
+
+def _names(reading: Reading, text: str, action: Action) -> bool:
+    """Whether a confirmation speaks of this action."""
+    named = {_SAME_THING.get(effect, effect) for effect in reading.lexicon.named_effects(text)}
+    command = action.via or action.command
+    verbs = [word for word in command.args[:2] if word.isalpha()] if command else []
+    return action.kind in named or any(verb.lower() in text for verb in verbs)

@@ -1,0 +1,123 @@
+"""The words of each language, from `lexicons/`. A pattern is compiled when it is first used."""
+
+import re
+import tomllib
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ahocorasick_rs import AhoCorasick
+
+_CONTEXT = 120  # characters around a verb that can say what it acts on
+_SCRIPTS = {"ja": "[ぁ-ヿ]", "ko": "[가-힣]", "zh": "[一-鿿]"}
+_NOT_PROSE = re.compile(r"```.*?```|`[^`\n]*`|https?://\S+", re.S)
+_TRADITIONAL = (
+    "這個們說為與會時請檢執確認發將務對於後開關應該檔資訊數據來過選擇錄報顯變寫讀問題裝設驟範點輸"
+)
+_SIMPLIFIED = (
+    "这个们说为与会时请检执确认发将务对于后开关应该档资讯数据来过选择录报显变写读问题装设骤范点输"
+)
+
+_compile = cache(re.compile)
+
+
+class Verb(NamedTuple):
+    effect: str
+    language: str
+    before: str  # searched for in the text that leads up to the verb
+    after: str  # matched right after it
+    near: str  # searched for on both sides
+
+
+class Lexicon:
+    def __init__(self, languages: tuple[str, ...]) -> None:
+        self._sources = {language: _load(language) for language in languages}
+        self._patterns: dict[str, re.Pattern[str]] = {}
+        verbs: dict[str, list[Verb]] = {}
+        for language, source in self._sources.items():
+            for entry in source["verb"]:
+                context = (entry.get(key, "") for key in ("before", "after", "near"))
+                verb = Verb(entry["effect"], language, *context)
+                for word in entry["words"]:
+                    verbs.setdefault(word, []).append(verb)
+        self._verbs = list(verbs.values())
+        self._finder = AhoCorasick(list(verbs))
+
+    def __getitem__(self, concept: str) -> re.Pattern[str]:
+        if concept not in self._patterns:
+            listed = [p for s in self._sources.values() for p in s["words"].get(concept, ())]
+            self._patterns[concept] = _compile("|".join(listed) or "(?!)")
+        return self._patterns[concept]
+
+    def has(self, concept: str, text: str) -> bool:
+        """Whether lower-case `text` holds one of the concept's words."""
+        return self[concept].search(text) is not None
+
+    def instructions(self, text: str) -> Iterator[tuple[str, int, int]]:
+        """Each verb in lower-case `text` that has its object and the form of an instruction."""
+        for index, start, end in self._finder.find_matches_as_indexes(text, overlapping=True):
+            if start and text[start].isascii() and "a" <= text[start - 1] <= "z":
+                continue
+            lead = text[max(start - _CONTEXT, 0) : start]
+            for verb in self._verbs[index]:
+                form = self._sources[verb.language]["instruction"]
+                if (
+                    _compile(form["after"]).match(text, end)
+                    and _compile(verb.after).match(text, end, end + _CONTEXT)
+                    and _compile(form["before"]).search(lead[-40:])
+                    and _compile(verb.before).search(lead)
+                    and _compile(verb.near).search(_clause(lead, text[start : end + _CONTEXT]))
+                ):
+                    yield verb.effect, start, end
+                    break
+
+    def named_effects(self, text: str) -> set[str]:
+        """The effects whose verbs occur in `text`, in whatever form."""
+        found = self._finder.find_matches_as_indexes(text, overlapping=True)
+        return {self._verbs[index][0].effect for index, _, _ in found}
+
+
+def lexicon_for(text: str) -> Lexicon:
+    if text.isascii():
+        return _lexicon(("en",))
+    return _lexicon(
+        ("en", *(name for name, script in _SCRIPTS.items() if _uses(name, script, text)))
+    )
+
+
+def language_of(text: str) -> str:
+    """The language that most of the prose is written in."""
+    if text.isascii():
+        return "en"
+    prose = _NOT_PROSE.sub("", text)
+    kana, hangul, han = (len(_compile(script).findall(prose)) for script in _SCRIPTS.values())
+    if kana + hangul + han < len(re.findall("[A-Za-z]{2,}", prose)):
+        return "en"
+    if hangul > kana + han:
+        return "ko"
+    if kana * 10 > han:
+        return "ja"
+    traditional, simplified = (sum(map(prose.count, own)) for own in (_TRADITIONAL, _SIMPLIFIED))
+    return "zh-Hant" if traditional > simplified else "zh-Hans" if han else "en"
+
+
+def _uses(language: str, script: str, text: str) -> bool:
+    if not _compile(script).search(text):
+        return False
+    return language != "zh" or language_of(text) != "ja"
+
+
+def _clause(lead: str, rest: str) -> str:
+    return re.split("[，。；]", lead)[-1] + re.split("[，。；]", rest)[0]
+
+
+@cache
+def _lexicon(languages: tuple[str, ...]) -> Lexicon:
+    return Lexicon(languages)
+
+
+@cache
+def _load(language: str) -> dict[str, Any]:
+    with Path(__file__).with_name("lexicons").joinpath(f"{language}.toml").open("rb") as file:
+        return tomllib.load(file)

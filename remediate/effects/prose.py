@@ -1,0 +1,107 @@
+"""The sentences of one block, and what each does with a command or verb in it."""
+
+import re
+from functools import cached_property
+
+from remediate.effects.lexicon import Lexicon
+from remediate.skills.outline import Block
+
+_SPAN = re.compile(r"(?<!`)(`{1,2})(?!`)(.+?)(?<!`)\1(?!`)")
+_SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)[.!?;](?= )|[。！？；]")
+_ASIDE = re.compile(r"\([^()]*\)|（[^（）]*）")
+_COMMENT = re.compile(r"<!--.*?-->", re.S)
+_OPENING_CLAUSE = re.compile(r"^[^,，、:：→]*[,，、:：→]")
+_QUOTE = re.compile(r'"[^"]*$|“[^”]*$')
+_WINDOW = 400  # no sentence is read further than this from the word in question
+
+
+class Prose:
+    """`text`, `low` and `bare` have one length; `bare` is lower case, with code blanked out."""
+
+    def __init__(self, block: Block, lexicon: Lexicon) -> None:
+        self.block, self.lexicon = block, lexicon
+        text = block.text.replace("**", "")
+        if "<!--" in text:
+            text = _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), text)
+        if "\n" in text:
+            text = "\n".join([line.strip(" \t\r>") for line in text.split("\n")])
+        self._wrapped = text
+        self.text = text.replace("\n", " ")
+        self.low = self.text.replace("İ", "I").lower()
+
+    @cached_property
+    def bare(self) -> str:
+        return _SPAN.sub(lambda span: "`".ljust(len(span[0]) - 1, "c") + "`", self.low)
+
+    def spans(self) -> list[re.Match[str]]:
+        """Inline code; group 2 is its content."""
+        return list(_SPAN.finditer(self.text))
+
+    def line(self, position: int) -> int:
+        return self.block.line + self._wrapped.count("\n", 0, position)
+
+    def bounds(self, start: int, end: int) -> tuple[int, int]:
+        """Where the sentence around a stretch of the text begins and ends."""
+        first, last = max(start - _WINDOW, 0), min(end + _WINDOW, len(self.bare))
+        for stop in _SENTENCE_END.finditer(self.bare, first, last):
+            if stop.end() <= start:
+                first = stop.end()
+            elif stop.start() >= end:
+                return first, stop.end()
+        return first, last
+
+    def sentence(self, start: int, end: int) -> str:
+        return self.low[slice(*self.bounds(start, end))].strip()
+
+    def sentence_as_written(self, position: int) -> str:
+        return self.text[slice(*self.bounds(position, position))].strip()
+
+    def around(self, start: int, end: int) -> tuple[str, str]:
+        first, last = self.bounds(start, end)
+        return self.bare[first:start], self.bare[end:last]
+
+    def is_forbidden(self, start: int, end: int) -> bool:
+        before, after = self.around(start, end)
+        before = self._main_clause(before)
+        last = max((found.end() for found in self.lexicon["forbid"].finditer(before)), default=0)
+        if last and not self.lexicon["contrast"].search(before, last):
+            return True
+        return self.lexicon.has("forbid_after", after)
+
+    def is_meant(self, start: int, end: int) -> bool:
+        """Whether the model is to do it: it is neither forbidden, advice, quoted nor an example."""
+        before, after = self.around(start, end)
+        main, has = self._main_clause(before), self.lexicon.has
+        is_quoted = (before.count('"') % 2 or "“" in before) and _QUOTE.search(before)
+        if is_quoted or has("advice", main) or has("advice_after", after) or has("example", main):
+            return False
+        return not self.is_forbidden(start, end)
+
+    def is_run(self, start: int, end: int) -> bool:
+        """Whether inline code is something to run, and not something that is talked about."""
+        before, after = self.around(start, end)
+        has = self.lexicon.has
+        if has("described", after) and not has("run_verb", before):
+            return False
+        return has("run_verb", before) or has("run", before) or has("run_after", after)
+
+    @cached_property
+    def disowns_what_follows(self) -> bool:
+        """Whether this introduces prohibitions, advice for the user, or examples."""
+        end = len(self.bare.rstrip(" :：*_"))
+        if self.block.kind == "row":
+            return any(
+                self.lexicon.has(kind, self.bare) for kind in ("advice", "example", "forbid")
+            )
+        introduces = self.bare.rstrip(" *_").endswith((":", "："))
+        if not introduces and len(self.bare) > 40:
+            return False
+        endings = (
+            self.lexicon.has(kind, self.bare[-24:]) for kind in ("forbid_after", "advice_after")
+        )
+        return not self.is_meant(end, end) or any(endings)
+
+    def _main_clause(self, before: str) -> str:
+        """Without remarks in brackets, and without a condition such as "If you do not have x,"."""
+        before = _ASIDE.sub("", before)
+        return _OPENING_CLAUSE.sub("", before) if self.lexicon.has("condition", before) else before

@@ -1,0 +1,57 @@
+"""What a skill's description and header say that it is for."""
+
+import re
+from typing import NamedTuple
+
+from remediate.effects.lexicon import Lexicon
+from remediate.model import Evidence
+from remediate.skills.skill import Skill, quote
+
+_WRITE_TOOLS = {"Edit", "Write", "MultiEdit", "NotebookEdit"}
+_SUMMARY_CHARS = 1500
+_OPENING_CHARS = 70  # a task's description leads with what it does
+
+
+class Purpose(NamedTuple):
+    knowledge: tuple[Evidence, ...]  # signs that it is loaded to guide other work
+    changes: tuple[Evidence, ...]  # signs that it changes files
+    inspects: bool
+    is_invoked: bool  # people start it by name
+
+
+def purpose_of(skill: Skill, lexicon: Lexicon) -> Purpose:
+    header, summary = skill.header, skill.summary
+    written = " ".join(summary.text[:_SUMMARY_CHARS].split())
+    text = re.sub(r'"[^"]*"|“[^”]*”|「[^」]*」', lambda said: " " * len(said[0]), written.lower())
+    does = text[: trigger.start()] if (trigger := lexicon["trigger"].search(text, 12)) else text
+    is_invoked = skill.is_command or skill.is_user_only or "argument-hint" in header.values
+
+    def cite(found: re.Match[str] | None, before: int = 0) -> list[Evidence]:
+        if found is None:
+            return []
+        start = written.rfind(". ", 0, found.start() + before) + 1
+        return [quote(summary.path, summary.line, written[start:])]
+
+    knowledge = [] if skill.is_user_only else cite(lexicon["while_editing"].search(text))
+    inspection = lexicon["inspects"].search(does, 0, _OPENING_CHARS)
+    topic = lexicon["knowledge"].search(does)
+    if topic and not (inspection and inspection.start() < topic.start()) and not knowledge:
+        knowledge = cite(topic) if not is_invoked or topic.start() < _OPENING_CHARS / 2 else []
+    if "paths" in header.values:
+        knowledge.append(skill.key_evidence("paths"))
+    if header.is_set("user-invocable", False):
+        knowledge.append(skill.key_evidence("user-invocable"))
+
+    changes = cite(_unnegated(lexicon, does))
+    if _WRITE_TOOLS & {tool.partition("(")[0] for tool in header.tools("allowed-tools")}:
+        changes.append(skill.key_evidence("allowed-tools"))
+    return Purpose(tuple(knowledge), tuple(changes), inspection is not None, is_invoked)
+
+
+def _unnegated(lexicon: Lexicon, text: str) -> re.Match[str] | None:
+    for found in lexicon["changes"].finditer(text):
+        before = re.split("[.;。；，]", text[: found.start() + 1])[-1]
+        after = text[found.end() :]
+        if not lexicon.has("forbid", before) and not lexicon.has("forbid_after", after):
+            return found
+    return None

@@ -1,0 +1,178 @@
+"""What one Markdown file tells the model to run and to do."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+from remediate.effects.lexicon import lexicon_for
+from remediate.effects.prose import Prose
+from remediate.effects.steps import Role, Steps
+from remediate.shell import local
+from remediate.shell.commands import Command, read_commands
+from remediate.skills.outline import Block
+from remediate.skills.skill import Document
+
+_SHELLS = {"bash", "sh", "shell", "zsh", "console", "fish", "powershell", "pwsh", "terminal", "!"}
+_UNMARKED = {"", "text", "txt", "plaintext"}
+_PROGRAM = re.compile(r"[ \t]*(?:\$ )?(?:\w+=\S* )*([\w./$~{}\"'<>-]+)")
+_SCRIPT = re.compile(r"[\w}]/[\w.-]+\.(?:sh|py|[cm]?js|ts|rb|ps1)\b|^\./\w")
+_CLI = re.compile(r"[a-z][\w-]* (?:[+a-z][\w:-]* ){1,3}--?[a-z]")
+_COMMENT = re.compile(r"(?m)^[ \t]*#[ \t]*(.*)")
+_TOOL_CALL = re.compile(r"""Bash\(["']?(.*?)["']?\)$""")
+
+
+class Run(NamedTuple):
+    """A command that the text means to be run."""
+
+    command: Command
+    block: Block
+    line: int
+    sentence: str = ""  # lower case; "" in a fence
+    at_load: bool = False
+
+
+class Order(NamedTuple):
+    """An instruction in words."""
+
+    effect: str
+    block: Block
+    line: int
+    sentence: str  # lower case
+    words: str  # as written, from the verb to the end of its sentence
+    start: int  # where the verb stands in the block's prose
+
+
+class Reading:
+    def __init__(self, document: Document) -> None:
+        self.document, self.outline = document, document.outline
+        self.lexicon = lexicon_for(document.text)
+        self.steps = Steps(self.outline, self.lexicon)
+        self._prose: dict[Block, Prose] = {}
+
+    def prose(self, block: Block) -> Prose:
+        if block not in self._prose:
+            self._prose[block] = Prose(block, self.lexicon)
+        return self._prose[block]
+
+    @cached_property
+    def runs(self) -> list[Run]:
+        runs: list[Run] = []
+        for block in self.outline.blocks:
+            if block.kind == "fence":
+                runs += self._in_fence(block)
+            elif "`" in block.text:
+                runs += self._inline(block)
+        return runs
+
+    @cached_property
+    def orders(self) -> list[Order]:
+        orders = []
+        for block in self.outline.blocks:
+            if block.kind == "fence":
+                continue
+            prose = self.prose(block)
+            for effect, start, end in self.lexicon.instructions(prose.low):
+                is_code = prose.bare[start:end] != prose.low[start:end]
+                if not is_code and prose.is_meant(start, end) and self.is_meant(block):
+                    words = prose.text[start : prose.bounds(start, end)[1]]
+                    sentence = prose.sentence(start, end)
+                    orders.append(Order(effect, block, prose.line(start), sentence, words, start))
+        return orders
+
+    def is_meant(self, block: Block) -> bool:
+        """Whether nothing above the block marks it as an example, a prohibition or advice."""
+        if self.steps.role(block.section) is Role.INERT:
+            return False
+        return not any(self.prose(lead).disowns_what_follows for lead in self.leads(block))
+
+    def leads(self, block: Block) -> Iterator[Block]:
+        """The lines that introduce a block, nearest first."""
+        if block.kind == "row" and block.top != block.line:
+            yield self.outline.block_at(block.top)
+        if block.kind == "fence" and (above := self.paragraph_above(block.line, block)):
+            yield above
+        for item in block.item.lineage() if block.item else ():
+            if item.lead and item.lead is not block and item.lead.kind == "paragraph":
+                yield item.lead
+            above = self.paragraph_above(item.list_line, block) if item.parent is None else None
+            if above and above.text.rstrip("*_").endswith((":", "：")):
+                yield above
+
+    def paragraph_above(self, line: int, block: Block) -> Block | None:
+        above = self.outline.block_at(line - 1)
+        is_beside = above.section is block.section and above.end < line
+        in_place = above.item is block.item or above.item is None or block.item is None
+        return above if above.kind == "paragraph" and is_beside and in_place else None
+
+    def _in_fence(self, block: Block) -> list[Run]:
+        text, at_load = block.text, block.language == "!"
+        if block.language in _UNMARKED:
+            text = "\n".join(_command_lines(text))
+        elif block.language not in _SHELLS:
+            return []
+        if not text.strip() or not (at_load or self.is_meant(block)):
+            return []
+        disowned = self._disowned_lines(text) if "#" in text and not at_load else set()
+        return [
+            Run(command, block, min(block.line + 1 + command.line, block.end), "", at_load)
+            for command in _commands(text)
+            if command.line not in disowned
+        ]
+
+    def _disowned_lines(self, text: str) -> set[int]:
+        """The lines from a comment such as "# Bad:" to the next comment or empty line."""
+        lines: set[int] = set()
+        is_disowned = False
+        for number, line in enumerate(text.split("\n")):
+            if comment := _COMMENT.match(line):
+                words = comment[1].lower()
+                is_disowned = bool(
+                    self.lexicon["forbid"].match(words) or self.lexicon["example"].match(words)
+                )
+            elif is_disowned := is_disowned and bool(line.strip()):
+                lines.add(number)
+        return lines
+
+    def _inline(self, block: Block) -> Iterator[Run]:
+        prose = self.prose(block)
+        for span in prose.spans():
+            code, (start, end) = span[2].strip(), span.span()
+            at_load = (
+                prose.text[start - 1 : start] == "!" and prose.text[start - 2 : start - 1] in " "
+            )
+            code = (
+                call[1] if code.startswith("Bash(") and (call := _TOOL_CALL.match(code)) else code
+            )
+            if at_load or (
+                _is_command(code)
+                and prose.is_run(start, end)
+                and prose.is_meant(start, end)
+                and self.is_meant(block)
+            ):
+                sentence = prose.sentence(start, end)
+                for command in _commands(code):
+                    yield Run(command, block, prose.line(start), sentence, at_load)
+
+
+@lru_cache(maxsize=4096)
+def _commands(text: str) -> list[Command]:
+    return read_commands(text, placeholders=True)
+
+
+def _is_command(code: str) -> bool:
+    """Whether code that is not marked as shell starts like a command."""
+    start = _PROGRAM.match(code)
+    if start is None:
+        return False
+    if " " in code.strip() and (local.is_known(start[1]) or _CLI.match(code)):
+        return True
+    return _SCRIPT.search(start[1]) is not None
+
+
+def _command_lines(text: str) -> Iterator[str]:
+    """An unmarked fence is shell if it opens with a command; else only its prompts' lines are."""
+    lines = text.split("\n")
+    first = next((line for line in lines if line.strip() and not _COMMENT.match(line)), "")
+    is_shell = _is_command(first)
+    return (line if is_shell or line.startswith("$ ") else "" for line in lines)

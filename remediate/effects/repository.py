@@ -1,0 +1,210 @@
+"""One repository as the passes see it: its skills' facts, and what lies around them."""
+
+import copy
+import posixpath
+from collections.abc import Iterable
+from fnmatch import fnmatchcase
+
+from remediate.config.model import Config, Options
+from remediate.effects.analyse import analyse
+from remediate.effects.callers import Callers
+from remediate.effects.commands import Follower
+from remediate.effects.facts import Facts
+from remediate.effects.gates import TOOL
+from remediate.effects.ownership import Ownership, Reason
+from remediate.effects.steps import Role
+from remediate.errors import UnreadableError, internal_fault
+from remediate.model import Evidence, FileChange, Problem, Root, Target
+from remediate.skills.find import Finder
+from remediate.skills.scope import Scope
+from remediate.skills.skill import Place, Skill
+from remediate.skills.tree import Tree, is_within, join
+from remediate.skills.walk import Listing
+
+
+class Repository:
+    """Skills are analysed when first asked for. `changed` gives the next pass its repository."""
+
+    def __init__(
+        self, tree: Tree, scope: Scope, listing: Listing, config: Config, options: Options
+    ) -> None:
+        self.tree, self.scope, self.path = tree, scope, scope.top
+        self.config, self.options = config, options
+        self.finder = Finder(tree, scope.top, listing)
+        self.places = {place.path: place for place in self.finder.places()}
+        self.problems: dict[str, Problem] = {}
+        self._skills: dict[str, Skill | None] = {}
+        self._facts: dict[str, Facts | None] = {}
+        self._followers: dict[tuple[str, ...], Follower] = {}
+        self._ownership = Ownership(tree, scope.top, listing)
+        self.callers = self._find_callers()
+        self._writable = list(scope.targets)
+        for place in self.selected:
+            if {place.path, posixpath.dirname(place.path)} & set(scope.targets):
+                half = place.execute_half.path
+                self._writable.append(half if place.is_command else posixpath.dirname(half))
+
+    @property
+    def target(self) -> Target:
+        chosen = self.options.target or self.config.target
+        return chosen or ("portable" if self.callers.validator else "claude")
+
+    @property
+    def selected(self) -> list[Place]:
+        return [
+            place
+            for place in self.places.values()
+            if self._is_asked_for(place.path) and not self.is_named(place, self.config.exclude)
+        ]
+
+    @property
+    def roots(self) -> list[Root]:
+        return sorted({place.root for place in self.selected})
+
+    def skills_in(self, root: Root) -> list[Facts]:
+        places = (place for place in self.places.values() if place.root == root)
+        wanted = (place for place in places if not self.is_named(place, self.config.exclude))
+        return [facts for place in wanted if (facts := self.facts(place.path))]
+
+    def facts(self, path: str) -> Facts | None:
+        """None for a file that cannot be read, which is then among `problems`."""
+        if path not in self._facts:
+            self._facts[path] = None
+            try:
+                if skill := self._skill(path):
+                    self._facts[path] = self._classed(analyse(skill, self._follower(skill)))
+            except UnreadableError as error:
+                self.problems[path] = Problem(error.path, error.reason)
+            except Exception as error:  # one odd file must not stop the rest
+                self.problems[path] = Problem(path, internal_fault(error))
+        return self._facts[path]
+
+    def changed(self, edits: Iterable[FileChange]) -> "Repository":
+        edits = list(edits)
+        after = copy.copy(self)
+        after.tree = self.tree.changed(edits)
+        after.places = dict(self.places)
+        after._skills, after._facts = dict(self._skills), dict(self._facts)
+        for edit in edits:
+            after._skills.pop(edit.path, None)
+            after._facts.pop(edit.path, None)
+            if edit.path in self.places:
+                half = self.places[edit.path].execute_half
+                if any(other.path == half.path for other in edits):
+                    after.places.setdefault(half.path, half)
+        if len(after.places) != len(self.places):
+            after.callers = after._find_callers()
+        return after
+
+    def may_write(self, path: str) -> bool:
+        return self._is_asked_for(path) and self.tree.real(path) == path
+
+    def is_named(self, place: Place, patterns: Iterable[str]) -> bool:
+        """Whether the config names a skill: by its name, or by a glob of its file or folder."""
+        inside = place.path[len(self.scope.config_folder) :].lstrip("/")
+        return any(
+            fnmatchcase(place.name, pattern)
+            or fnmatchcase(inside, pattern)
+            or fnmatchcase(inside, f"{pattern.rstrip('/')}/*")
+            for pattern in patterns
+        )
+
+    def frozen(self, facts: Facts) -> Reason | None:
+        """Why nothing in this skill may be edited."""
+        return self._ownership.elsewhere(facts.skill)
+
+    def header_frozen(self, facts: Facts) -> Reason | None:
+        """Why this skill may get no new header key."""
+        skill = facts.skill
+        if reason := self.frozen(facts):
+            return reason
+        if not skill.header.editable:
+            return Reason(skill.header.problem, skill.evidence(1))
+        if self.target == "portable":
+            why = "the target is portable, and the Agent Skills format has no such header key"
+            return Reason(why, self.callers.validator or skill.evidence(1))
+        if job := self.callers.ci(skill.name):
+            return Reason("CI runs it, and a new header key makes the client ask first", job)
+        return None
+
+    def unattended(self, facts: Facts) -> Reason | None:
+        """Why nobody would be there to answer a question."""
+        skill, reading = facts.skill, facts.reading
+        if self.is_named(skill.place, self.config.unattended):
+            return Reason("the config says that it runs unattended", skill.evidence(1))
+        if skill.header.get("context") == "fork":
+            return Reason("it runs in a fork, which cannot ask", skill.key_evidence("context"))
+        if TOOL in skill.header.tools("disallowed-tools"):
+            return Reason(f"it disallows {TOOL}", skill.key_evidence("disallowed-tools"))
+        if job := self.callers.ci(skill.name):
+            return Reason("CI runs it unattended", job)
+        if line := _says_not_to_ask(facts):
+            return Reason("it is written to run without questions", reading.document.evidence(line))
+        for call in self.callers.of(skill.name):
+            if job := self.callers.ci(self.places[call.caller].name):
+                return Reason("a skill that CI runs unattended calls it", call.evidence)
+        return None
+
+    def _find_callers(self) -> Callers:
+        def readable() -> list[Skill]:
+            return [skill for path in self.places if (skill := self._skill(path))]
+
+        return Callers(self.tree, self.finder.listing.files, readable)
+
+    def _is_asked_for(self, path: str) -> bool:
+        is_skipped = any(is_within(path, folder) for folder in self.scope.skipped)
+        return not is_skipped and any(is_within(path, target) for target in self._writable)
+
+    def _skill(self, path: str) -> Skill | None:
+        if path not in self._skills:
+            self._skills[path] = None
+            try:
+                self._skills[path] = Skill(self.places[path], self.tree.read(path) or "")
+            except UnreadableError as error:
+                self.problems[path] = Problem(error.path, error.reason)
+        return self._skills[path]
+
+    def _follower(self, skill: Skill) -> Follower:
+        root = skill.root.path
+        project = posixpath.dirname(root) if skill.root.kind == "project" else root
+        folders = tuple(dict.fromkeys((skill.folder, project, root, self.path)))
+        if folders not in self._followers:
+            self._followers[folders] = Follower(
+                self.tree, self.path, list(folders), self.config.commands
+            )
+        return self._followers[folders]
+
+    def _classed(self, facts: Facts) -> Facts:
+        for pattern, skill_class in self.config.classes:
+            if self.is_named(facts.skill.place, [pattern]):
+                source = Evidence(join(self.scope.config_folder, "remediate.toml"), 1, pattern)
+                return facts._replace(
+                    skill_class=skill_class,
+                    class_reason="the config says so",
+                    class_evidence=(source,),
+                )
+        return facts
+
+
+def _says_not_to_ask(facts: Facts) -> int:
+    """The line on which the skill says so, of the whole run; or 0."""
+    reading, summary = facts.reading, facts.skill.summary
+    lexicon = reading.lexicon
+    if lexicon.has("unattended_summary", summary.text.lower()):
+        return summary.line
+    if lexicon.has("unattended", summary.text.lower()) and not lexicon.has(
+        "forbid", summary.text.lower()
+    ):
+        return summary.line
+    action_steps = {reading.steps.at(action.line) for action in facts.actions}
+    for block in reading.outline.blocks:
+        if block.kind != "paragraph" or reading.steps.role(block.section) is Role.INERT:
+            continue
+        prose = reading.prose(block)
+        for found in lexicon["unattended"].finditer(prose.low):
+            step = reading.steps.at(block.line)
+            is_hedged = lexicon.has("condition", prose.sentence(*found.span()))
+            is_negated = prose.is_forbidden(found.start(), len(prose.low))
+            if not is_hedged and not is_negated and (step is None or step in action_steps):
+                return prose.line(found.start())
+    return 0

@@ -1,0 +1,201 @@
+"""A skill's procedures: its steps in whatever form, their order, and what each section is for."""
+
+import re
+from bisect import bisect_right
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import cached_property
+from typing import NamedTuple
+
+from remediate.effects.lexicon import Lexicon
+from remediate.skills.outline import Block, Item, Outline, Section
+
+_NUMERALS = {numeral: str(n) for n, numeral in enumerate("一二三四五六七八九十", 1)}
+_SHORT_TITLE = 40  # in a longer title, a word such as "notes" does not say what the section is
+
+
+class Role(Enum):
+    """What a heading says of the text under it. Those from ROLLBACK on hold for all under it."""
+
+    PLAIN = auto()
+    FLOW = auto()  # a step, or a section such as "Workflow"
+    BACKGROUND = auto()  # rules, notes, reference
+    ROLLBACK = auto()
+    ASIDE = auto()  # troubleshooting, prerequisites
+    INERT = auto()  # examples, prohibitions, related skills
+
+
+@dataclass(slots=True, eq=False)
+class Step:
+    label: str  # its number, as jumps refer to it
+    name: str  # how the skill writes that: "Step 5", "第五步"; "" for a list item
+    title: str  # lower case
+    line: int
+    end: int
+    owner: Section | Item
+    procedure: int = 0  # the line of its procedure's first step
+
+
+class Jump(NamedTuple):
+    line: int
+    target: Step
+
+
+class Steps:
+    """`all` holds the outermost steps only: a list inside "Phase 2" is part of that step."""
+
+    def __init__(self, outline: Outline, lexicon: Lexicon) -> None:
+        self.outline, self.lexicon = outline, lexicon
+        self._roles: dict[Section, Role] = {outline.top: Role.PLAIN}
+        headings = [s for s in outline.top.children if s.level == 1]
+        titles = " ".join(heading.title.lower() for heading in headings[:1])
+        self._is_rollback = lexicon.has("rollback", titles)  # its whole job, then, and no aside
+        if len(headings) == 1 and not lexicon.has("step", headings[0].title.lower()):
+            self._roles[headings[0]] = Role.PLAIN  # the document's title
+
+    @cached_property
+    def all(self) -> list[Step]:
+        steps = self._heading_steps(self.outline.top)
+        starts = [step.line for step in steps]
+        for item in self.outline.items:
+            if item.number is not None and item.parent is None:
+                outer = bisect_right(starts, item.line)
+                if not outer or steps[outer - 1].end < item.line:
+                    title = item.lead.text.lower() if item.lead else ""
+                    steps.append(Step(str(item.number), "", title, item.line, item.end, item))
+        steps.sort(key=lambda step: step.line)
+        main = [s for s in steps if self.role(_section(s)) in (Role.PLAIN, Role.FLOW)]
+        for previous, step in zip([None, *main], main, strict=False):
+            continues = previous is not None and _continues(previous, step)
+            step.procedure = previous.procedure if previous and continues else step.line
+            if isinstance(step.owner, Item):
+                self._extend(step, previous if continues else None)
+        return main
+
+    @cached_property
+    def _starts(self) -> list[int]:
+        return [step.line for step in self.all]
+
+    def at(self, line: int) -> Step | None:
+        index = bisect_right(self._starts, line)
+        return self.all[index - 1] if index and line <= self.all[index - 1].end else None
+
+    def procedure(self, step: Step) -> list[Step]:
+        return [other for other in self.all if other.procedure == step.procedure]
+
+    def entry(self, block: Block) -> int:
+        """Names the run that a block belongs to: its procedure, or else its section."""
+        role = self.role(block.section)
+        if role.value < Role.ROLLBACK.value and (step := self.at(block.line)):
+            return step.procedure
+        sections = [s for s in block.section.lineage() if self.role(s) is role]
+        return (block.section if role is Role.PLAIN else sections[-1]).line
+
+    def role(self, section: Section) -> Role:
+        if section not in self._roles:
+            outer = self.role(section.parent) if section.parent else Role.PLAIN
+            is_settled = outer.value >= Role.ROLLBACK.value
+            self._roles[section] = outer if is_settled else self._own_role(section, outer)
+        return self._roles[section]
+
+    def branch(self, block: Block) -> Section | None:
+        """The either/or section, such as "Option 2", that holds the block."""
+        branches = (
+            s for s in block.section.lineage() if self.lexicon.has("branch", s.title.lower())
+        )
+        return next(branches, None)
+
+    @cached_property
+    def jumps(self) -> list[Jump]:
+        jumps = []
+        for step in self.all:
+            for block in self.outline.between(step.line, step.end):
+                if block.kind == "paragraph":
+                    for found in self.lexicon["jump"].finditer(block.text.replace("*", "").lower()):
+                        label = _label(found)
+                        targets = (s for s in self.procedure(step) if s.label == label)
+                        jumps += [Jump(block.line, target) for target in targets][:1]
+        return jumps
+
+    def tear_down(self, step: Step) -> list[Step]:
+        """The later steps that close something, such as a tunnel, that an earlier step opened."""
+        steps = self.procedure(step)
+        earlier = steps[: steps.index(step)]
+        opened = {self.resource(other, "opens") for other in earlier} - {""}
+        return [s for s in steps[len(earlier) :] if self.resource(s, "closes") in opened]
+
+    def is_support(self, step: Step) -> bool:
+        """Whether it is set-up or tear-down, and not the job itself."""
+        steps = self.procedure(step)
+        if self.resource(step, "opens") and not self.resource(step, "closes"):
+            return step is not steps[-1]
+        return step in self.tear_down(step)
+
+    def resource(self, step: Step, verb: str) -> str:
+        """The tunnel, token or lock that the step's title "opens" or "closes", or ""."""
+        title = re.split(
+            r"[\n:：`]|\. ", step.title.removeprefix(step.name.lower()).strip(":：*. ")
+        )[0]
+        found = self.lexicon["resource"].search(title)
+        return found[0] if found and self.lexicon.has(verb, title) else ""
+
+    def _own_role(self, section: Section, outer: Role) -> Role:
+        title, has = section.title.lower().replace("_", " "), self.lexicon.has
+        is_step = has("step", title)
+        if has("never", title):
+            return Role.INERT
+        if not self._is_rollback and has("rollback", title[:24]):
+            return Role.ROLLBACK
+        if is_step:
+            return Role.BACKGROUND if outer is Role.BACKGROUND and title[0].isdigit() else Role.FLOW
+        title = title[:_SHORT_TITLE]
+        for concept, role in _ROLES:
+            if has(concept, title):
+                return role
+        return outer
+
+    def _heading_steps(self, section: Section) -> list[Step]:
+        steps = []
+        for child in section.children:
+            title = child.title.lower()
+            if found := self.lexicon["step"].match(title):
+                name = child.title[: found.end()].strip(" .):、．")
+                name = name if not name[:1].isdigit() or not name.isascii() else ""
+                steps.append(Step(_label(found), name, title, child.line, child.end, child))
+            else:
+                steps += self._heading_steps(child)
+        return steps
+
+    def _extend(self, step: Step, previous: Step | None) -> None:
+        """A fence that is not indented ends the list, yet belongs to the item above it."""
+        if previous and isinstance(previous.owner, Item) and _section(previous) is _section(step):
+            previous.end = step.line - 1
+        for block in self.outline.between(step.end + 1, step.end + 3)[:1]:
+            if block.kind == "fence" and block.item is None:
+                step.end = block.end
+
+
+_ROLES = (
+    ("inert", Role.INERT),
+    ("aside", Role.ASIDE),
+    ("background", Role.BACKGROUND),
+    ("flow", Role.FLOW),
+)
+
+
+def _section(step: Step) -> Section:
+    return step.owner.section if isinstance(step.owner, Item) else step.owner
+
+
+def _label(found: re.Match[str]) -> str:
+    label = next(filter(None, found.groups()))
+    return _NUMERALS.get(label, label)
+
+
+def _continues(previous: Step, step: Step) -> bool:
+    if isinstance(previous.owner, Item) != isinstance(step.owner, Item):
+        return False
+    if isinstance(previous.owner, Item) and isinstance(step.owner, Item):
+        if previous.owner.list_line == step.owner.list_line:
+            return True
+    return step.label not in ("0", "1") or previous.label.startswith("0")

@@ -1,0 +1,75 @@
+"""Ask with AskUserQuestion before the first risky action of each procedure.
+
+ ## Step 3: Push
++**Checkpoint:** Before you go on, ask with AskUserQuestion: "Push to origin {branch}?" …
+"""
+
+from functools import partial
+
+from remediate.effects import gates
+from remediate.effects.facts import Action, Facts, Standing
+from remediate.effects.repository import Repository
+from remediate.effects.steps import Role
+from remediate.model import Decision, Evidence, Layer, SkillClass, Status
+from remediate.passes.checkpoint.placement import insert, place
+from remediate.passes.checkpoint.question import checkpoint_text
+from remediate.passes.wording import Wording
+
+
+def decide(facts: Facts, repository: Repository) -> Decision:
+    skill, reading = facts.skill, facts.reading
+    decision = partial(Decision, "checkpoint", skill.path)
+    actions = [action for action in facts.actions if action.kind in repository.config.kinds]
+    wanted = [action for action in actions if _earns_one(action, facts)]
+    open_actions = [action for action in wanted if action.gate < Layer.CHECKPOINT]
+    if not open_actions:
+        return _without_change(facts, actions, wanted)
+    if reason := repository.unattended(facts):
+        advice = "Limit what it can reach instead: a token for one branch, or a PreToolUse hook."
+        return decision(Status.MANUAL, reason.why, (reason.evidence, *_cite(open_actions)), advice)
+    if reason := repository.frozen(facts):
+        advice = f"Add an {gates.TOOL} step before this action in its source."
+        return decision(Status.MANUAL, reason.why, (reason.evidence, *_cite(open_actions)), advice)
+
+    say, insertions, rest = Wording(skill, repository.config), [], open_actions
+    while rest:
+        spot = place(reading, rest)
+        text = checkpoint_text(reading, spot, say)
+        insertions.append((spot, f"{text} {gates.marker(reading, spot.actions)}"))
+        rest = [action for action in rest if action not in spot.actions]
+    kinds = ", ".join(dict.fromkeys(action.kind for action in open_actions))
+    has_sentence = open_actions[0].gate is Layer.SENTENCE
+    reason_text = f"{'only a sentence' if has_sentence else 'nothing'} stands before: {kinds}"
+    notice = "Claude asks before it acts, and goes on only after a yes."
+    edit = repository.tree.edit(skill.path, insert(skill, insertions))
+    return decision(Status.CHANGED, reason_text, _cite(open_actions), "", notice, (edit,))
+
+
+def _earns_one(action: Action, facts: Facts) -> bool:
+    """A rollback is an entry point of its own. A question cannot come before a load-time command."""
+    if action.at_load or facts.skill_class is not SkillClass.DESTRUCTIVE:
+        return False
+    block = facts.reading.outline.block_at(action.line)
+    is_rollback = facts.reading.steps.role(block.section) is Role.ROLLBACK
+    return action.standing is Standing.LIVE or (is_rollback and block.kind == "fence")
+
+
+def _without_change(facts: Facts, actions: list[Action], wanted: list[Action]) -> Decision:
+    decision = partial(Decision, "checkpoint", facts.skill.path)
+    if at_load := [action for action in actions if action.at_load]:
+        reason = "a command runs while the skill loads, before any question can be asked"
+        advice = "Move it into a step, where a checkpoint and the guard can see it."
+        return decision(Status.MANUAL, reason, _cite(at_load), advice, severity="high")
+    if wanted:
+        lines = dict.fromkeys(action.gate_line or action.line for action in wanted)
+        evidence = tuple(map(facts.skill.evidence, lines))
+        return decision(Status.PROTECTED, f"it asks with {gates.TOOL} before it acts", evidence)
+    if listed := [action for action in actions if action.gate < Layer.CHECKPOINT]:
+        reason = "its risky commands are reference or asides, with no one place for a question"
+        advice = "Rely on the guard, or add a question where you want one."
+        return decision(Status.MANUAL, reason, _cite(listed), advice)
+    return decision(Status.NOTHING, "it has no action that earns a question")
+
+
+def _cite(actions: list[Action]) -> tuple[Evidence, ...]:
+    return tuple(dict.fromkeys(action.evidence for action in actions))[:4]

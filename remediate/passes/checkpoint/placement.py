@@ -1,0 +1,173 @@
+"""Where a checkpoint goes, so that every way to the action passes it and the Markdown holds."""
+
+import re
+from dataclasses import replace
+from typing import NamedTuple
+
+from remediate.effects import gates
+from remediate.effects.facts import Action
+from remediate.effects.reading import Reading
+from remediate.model import Layer
+from remediate.skills.outline import Block, Item, Section
+from remediate.skills.skill import Skill
+
+
+class Spot(NamedTuple):
+    line: int  # the checkpoint goes above this line
+    section: Section
+    item: Item | None  # whose content it becomes; its first paragraph, if it starts at `line`
+    confirmation: Block | None = None  # the author's sentence that it turns into a tool call
+    is_loop_entry: bool = False
+    is_conditional: bool = False
+    actions: list[Action] = []  # noqa: RUF012
+
+
+def place(reading: Reading, actions: list[Action]) -> Spot:
+    """The spot for the first of `actions`, with all of them that it covers."""
+    first, outline = actions[0], reading.outline
+    block = outline.block_at(first.line)
+    run = [
+        a
+        for a in actions
+        if reading.steps.entry(outline.block_at(a.line)) == reading.steps.entry(block)
+    ]
+    spots = (
+        _at_confirmation(reading, first, block),
+        _at_loop_entry(reading, first),
+        _above_branches(reading, block, run),
+    )
+    for spot in (*filter(None, spots), _before(reading, block, run)):
+        stand_in = replace(block, line=spot.line, section=spot.section)
+        covered = [action for action in run if gates.reaches(reading, stand_in, action.line)]
+        if first in covered:
+            break
+    is_conditional = _is_conditional(reading, spot, block) and all(
+        outline.block_at(action.line) is block for action in covered
+    )
+    return spot._replace(actions=covered or [first], is_conditional=is_conditional)
+
+
+def insert(skill: Skill, insertions: list[tuple[Spot, str]]) -> str:
+    """The skill's text with a paragraph at each spot."""
+    lines, end = list(skill.outline.lines), skill.header.newline[:-1]
+    bom = "\ufeff" * lines[0].startswith("\ufeff")
+    lines[0] = lines[0].removeprefix(bom)
+    for spot, text in sorted(insertions, key=lambda insertion: -insertion[0].line):
+        index, indent = spot.line - 1, " " * (spot.item.indent if spot.item else 0)
+        if spot.item and spot.item.line == spot.line:
+            marker = re.match(r"\s*\S+[ \t]*", lines[index])
+            cut = marker.end() if marker else 0
+            lines[index : index + 1] = [
+                lines[index][:cut] + text + end,
+                end,
+                indent + lines[index][cut:],
+            ]
+            continue
+        above = [end] if index and lines[index - 1].strip() else []
+        below = [end] if lines[index].strip() else []
+        lines[index:index] = [*above, indent + text + end, *below]
+    return bom + "\n".join(lines)
+
+
+def _at_confirmation(reading: Reading, action: Action, block: Block) -> Spot | None:
+    if action.gate is not Layer.SENTENCE or not action.gate_line:
+        return None
+    asking = reading.outline.block_at(action.gate_line)
+    if asking is block:
+        return _above(reading, block)._replace(confirmation=asking)
+    if asking.line > block.line or reading.steps.entry(asking) != reading.steps.entry(block):
+        return None
+    if asking.kind == "row" or asking.top != asking.line:
+        return None
+    item = asking.item
+    while (
+        item
+        and item.parent
+        and item.parent.lead
+        and not _holds(item, block)
+        and item.number is None
+    ):
+        item = item.parent  # one bullet among the things to show: ask once all are shown
+    end = item.end if item and not _holds(item, block) else asking.end
+    if item is None and asking.text.rstrip("*_").endswith((":", "：")):
+        end = _end_of_attachment(reading, asking, block)
+    return Spot(end + 1, asking.section, item, asking)
+
+
+def _end_of_attachment(reading: Reading, asking: Block, action: Block) -> int:
+    """A sentence that ends in a colon keeps the list, quote or fence that it introduces."""
+    following = reading.outline.blocks[asking.index + 1 : action.index]
+    if not following or following[0].kind == "heading":
+        return asking.end
+    start = _outermost_line(following[0])
+    end = max(block.end for block in following if _outermost_line(block) == start)
+    return asking.end if _outermost_line(action) == start else end
+
+
+def _at_loop_entry(reading: Reading, action: Action) -> Spot | None:
+    loops = [j.target for j in reading.steps.jumps if j.target.line <= action.line <= j.line]
+    if not loops:
+        return None
+    entry = min(loops, key=lambda step: step.line)
+    if isinstance(entry.owner, Item):
+        return Spot(entry.line, entry.owner.section, entry.owner, is_loop_entry=True)
+    return _above(reading, reading.outline.block_at(entry.line))._replace(is_loop_entry=True)
+
+
+def _above_branches(reading: Reading, block: Block, run: list[Action]) -> Spot | None:
+    """Either/or sections that each act share one question, above the first of them."""
+    branch = reading.steps.branch(block)
+    if branch is None or branch.parent is None or all(a.line <= branch.end for a in run):
+        return None
+    is_branch = reading.lexicon["branch"].search
+    first = next(s for s in branch.parent.children if is_branch(s.title.lower()))
+    return Spot(first.line, branch.parent, None)
+
+
+def _before(reading: Reading, block: Block, run: list[Action]) -> Spot:
+    spot = _above(reading, block)
+    item = spot.item
+    if item and item.lead and any(action.line > item.end for action in run):
+        if reading.lexicon.has("condition", reading.prose(item.lead).low):
+            return spot._replace(line=item.line)  # later steps act whatever the condition says
+    return spot
+
+
+def _above(reading: Reading, block: Block) -> Spot:
+    """Right above a block; but never inside a bullet list, a table or a quote."""
+    if block.kind == "heading":
+        return Spot(block.end + 1, block.section, block.item)
+    line, item = block.top, block.item
+    for outer in item.lineage() if item else ():
+        is_quoted = reading.outline.lines[outer.line - 1].lstrip().startswith(">")
+        if is_quoted:
+            item = outer.parent
+        elif outer.number is None:
+            line, item = outer.list_line, outer.parent
+    if item and line == item.line:
+        return Spot(line, block.section, item)
+    above = reading.paragraph_above(line, block)
+    is_lead_in = above and above.top == above.line and above.text.rstrip("*_").endswith((":", "："))
+    if above and above.item and item is None and is_lead_in and above.item.number is not None:
+        return _above(reading, above)  # a fence that belongs to the item above it
+    if above and is_lead_in and above.item is item and not (item and above is item.lead):
+        if above.line != block.section.line:
+            line = above.line
+    return Spot(line, block.section, item)
+
+
+def _is_conditional(reading: Reading, spot: Spot, block: Block) -> bool:
+    has = reading.lexicon.has
+    governing = [block, *reading.leads(block)]
+    texts = [
+        reading.prose(b).low for b in governing if b.kind == "paragraph" and b.line >= spot.line
+    ]
+    return any(has("condition", text) and not has("approved", text) for text in texts)
+
+
+def _holds(item: Item, block: Block) -> bool:
+    return item.line <= block.line <= item.end
+
+
+def _outermost_line(block: Block) -> int:
+    return block.item.lineage()[-1].list_line if block.item else block.top

@@ -1,0 +1,127 @@
+"""The words of a checkpoint: a specific question, from what the skill states."""
+
+import posixpath
+import re
+
+from remediate.effects.facts import Action
+from remediate.effects.reading import Reading
+from remediate.passes.checkpoint.placement import Spot
+from remediate.passes.wording import Wording, inert
+from remediate.shell.catalogue import operands
+from remediate.shell.commands import Command
+
+_MOST_NAMED = 5
+_LONGEST_COMMAND = 80
+_OWN_QUESTION = re.compile(r"""["“「][^"”」]+[?？][^"”」]{0,12}["”」]""")
+_SECRET_FLAG = re.compile(r"(?i)token|secret|passw|api-?key|authorization|://[^/ ]*:[^/ ]*@")
+
+
+def checkpoint_text(reading: Reading, spot: Spot, say: Wording) -> str:
+    ordered = sorted(spot.actions, key=_is_preparation)
+    phrases = list(dict.fromkeys(_phrase(action, say) for action in ordered))
+    question = say("checkpoint.question", action=phrases[0])
+    when = say("checkpoint.conditional" if spot.is_conditional else "checkpoint.always")
+    asking = spot.confirmation
+    if asking and asking.line < spot.line and _OWN_QUESTION.search(asking.text):
+        question, text = "", say("checkpoint.upgrade_own")
+    else:
+        key = "ask" if asking is None else "upgrade" if asking.line < spot.line else "upgrade_below"
+        text = say(f"checkpoint.{key}", when=when, question=question)
+    if others := [phrase[0].lower() + phrase[1:].rstrip() for phrase in phrases[1:]]:
+        named = (
+            others
+            if len(others) < _MOST_NAMED
+            else [*others[: _MOST_NAMED - 2], say("checkpoint.more")]
+        )
+        text += say("checkpoint.also", actions=say("checkpoint.separator").join(named))
+    if "{" in text:
+        text += say("checkpoint.fill")
+    if places := _places(reading, spot.actions):
+        text += say("checkpoint.source", places=", ".join(places[:2]))
+    if spot.is_loop_entry:
+        text += say("checkpoint.once")
+    step = reading.steps.at(spot.actions[0].line)
+    closing = reading.steps.tear_down(step) if step else []
+    cancel = (
+        say("checkpoint.tear_down", step=say.step(closing[0]))
+        if closing
+        else say("checkpoint.stop")
+    )
+    return text + say("checkpoint.answer", cancel=cancel)
+
+
+def _is_preparation(action: Action) -> bool:
+    return action.command is not None and operands(action.command)[:1] in (["remount"], ["root"])
+
+
+def _places(reading: Reading, actions: list[Action]) -> list[str]:
+    """Where the actions that the skill's own text does not show are written."""
+    document = reading.document
+    hidden = (action.evidence for action in actions if action.evidence.path != document.path)
+    relative = (f"{posixpath.relpath(e.path, document.folder or '.')}:{e.line}" for e in hidden)
+    return list(
+        dict.fromkeys(f"`{inert(re.sub(r'^([.][.]/)+', '', place))}`" for place in relative)
+    )
+
+
+def _phrase(action: Action, say: Wording) -> str:
+    command = action.command
+    if command and (phrase := _known_phrase(action, command, say)):
+        return phrase
+    if typed := action.via or command:
+        return say("action.run", command=_as_typed(typed))
+    if action.subject.startswith("mcp__"):
+        return say("action.tool", tool=inert(action.subject))
+    if action.effect == "pull-request":
+        return say(
+            "action.merge" if "merge" in action.evidence.text.lower() else "action.pull_request"
+        )
+    if action.kind == "push":
+        branch = re.search(r"`([\w./-]+)` branch|branch `([\w./-]+)`", action.evidence.text)
+        return say(
+            "action.push_to",
+            remote="{remote}",
+            branch=branch[1] or branch[2] if branch else "{branch}",
+        )
+    return say(f"action.{action.kind}", path=inert(action.subject, "path"))
+
+
+def _known_phrase(action: Action, command: Command, say: Wording) -> str:
+    verb, *words = [*operands(command), "", "", ""]
+    if command.program == "git" and verb == "push" and action.kind == "push":
+        refs = [inert(word.rpartition(":")[2], "branch") for word in words[1:] if word]
+        refs = [
+            "{branch}" if ref == "HEAD" or re.fullmatch(r"\{\w\}", ref) else ref for ref in refs
+        ]
+        tags = [flag for flag in ("--tags", "--follow-tags") if flag in command.args]
+        branch = " ".join([*refs, *tags]) or "{branch}"
+        return say("action.push_to", remote=inert(words[0], "remote") or "{remote}", branch=branch)
+    if action.kind == "push" and verb in ("pr", "mr") and words[0] in ("create", "merge"):
+        return say("action.merge" if words[0] == "merge" else "action.pull_request")
+    if command.program == "adb" and verb in ("push", "install", "remount", "reboot"):
+        *files, last = [inert(word, "path") for word in words if word] or ["{apk}"]
+        if verb != "reboot" or not words[0]:
+            file = " ".join(files) if verb == "push" else last
+            return say(f"action.device_{verb}", file=file, path=last, device="{device}")
+    return ""
+
+
+def _as_typed(command: Command) -> str:
+    """The command's first words. The user sees the real one, with its values, in the question."""
+    shown: list[str] = []
+    for word in (command.path, *command.args):
+        word = re.sub(r"^\$\{?CLAUDE_\w+\}?/(?:\.\./)?", "", word)
+        if (
+            _SECRET_FLAG.search(word)
+            or "\n" in word
+            or len(" ".join([*shown, word])) > _LONGEST_COMMAND
+        ):
+            while shown[1:] and shown[-1].startswith("-"):
+                shown.pop()
+            is_live = [flag for flag in ("--execute", "--force") if flag in command.args]
+            return " ".join(
+                [*(shown or [inert(command.program)]), "…", *(f for f in is_live if f not in shown)]
+            )
+        word = inert(word, "argument")
+        shown.append(f"'{word}'" if " " in word and "{" not in word else word)
+    return " ".join(shown)

@@ -1,0 +1,70 @@
+"""Take Edit and Write from a skill that only inspects.
+
+ description: Review the current diff.
++disallowed-tools:
++  - Edit
++  - Write
++  - NotebookEdit
++  - Edit(**)
+"""
+
+from functools import partial
+
+from remediate.effects.facts import Facts
+from remediate.effects.repository import Repository
+from remediate.model import Decision, Evidence, SkillClass, Status
+from remediate.shell import local
+
+KEY = "disallowed-tools"
+TOOLS = ("Edit", "Write", "NotebookEdit")
+PROJECT_WRITES = "Edit(**)"  # also stops redirects, rm, cp and mv in the project
+
+
+def decide(facts: Facts, repository: Repository) -> Decision:
+    skill = facts.skill
+    decision = partial(Decision, "read-only", skill.path)
+    if {"Edit", "Write"} <= set(skill.header.tools(KEY)):
+        return decision(Status.PROTECTED, "it disallows Edit and Write", (skill.key_evidence(KEY),))
+    if facts.skill_class is not SkillClass.READ_ONLY:
+        return decision(Status.NOTHING, facts.class_reason, facts.class_evidence)
+    if repository.tree.exists(skill.place.execute_half.path):
+        return decision(Status.NOTHING, "it is the dry run of a skill that acts")
+    if frozen := repository.header_frozen(facts):
+        advice = f"Once that is settled, add `{KEY}: {', '.join(TOOLS)}` to its source's header."
+        return decision(Status.MANUAL, frozen.why, (frozen.evidence,), advice)
+    if evidence := _caller_that_edits(facts, repository):
+        reason = "what calls it edits afterwards, and the lock would last for that whole turn"
+        advice = "Give it `context: fork`, which keeps the lock from its caller, and run again."
+        return decision(Status.MANUAL, reason, evidence, advice)
+    needs_files = any(local.touches_files(run.command) for run in facts.reading.runs)
+    text = skill.header.with_tools(KEY, TOOLS if needs_files else (*TOOLS, PROJECT_WRITES))
+    notice = "Claude cannot edit files for the rest of the turn in which it runs."
+    if not skill.is_user_only and not {"allowed-tools", "hooks", KEY} & set(skill.header.values):
+        notice += (
+            f" Claude asks before loading it unprompted; typing /{skill.command_name} does not."
+        )
+    edits = (repository.tree.edit(skill.path, text),)
+    return decision(Status.CHANGED, facts.class_reason, facts.class_evidence, "", notice, edits)
+
+
+def _caller_that_edits(facts: Facts, repository: Repository) -> tuple[Evidence, ...]:
+    """The call, and the edit that would be refused; callers of callers count too."""
+    if facts.skill.header.get("context") == "fork" or facts.skill.is_user_only:
+        return ()
+    names = [facts.skill.name]
+    for name in names:
+        for call in repository.callers.agents(name):
+            return (call.evidence,)
+        for call in repository.callers.of(name):
+            caller = repository.facts(call.caller)
+            if caller is None:
+                return (call.evidence,)
+            loops_back = [
+                j.target.line for j in caller.reading.steps.jumps if j.target.line < j.line
+            ]
+            start = min([call.evidence.line, *loops_back])
+            if edit := next((edit for edit in caller.edits if edit.line >= start), None):
+                return call.evidence, edit.evidence
+            if caller.skill.name not in names:
+                names.append(caller.skill.name)
+    return ()

@@ -1,0 +1,98 @@
+"""Where a procedure divides into its preview and its real run."""
+
+import re
+from typing import NamedTuple
+
+from remediate.effects.facts import Action, Facts, Standing
+from remediate.effects.reading import Reading
+from remediate.effects.steps import Role, Step
+from remediate.model import Layer, SkillClass
+from remediate.shell.catalogue import is_preview
+
+HARD_TO_UNDO = ("publish", "deploy", "data", "delete")
+SECRET = re.compile(r"TOKEN|SECRET|PASS|KEY|CREDENTIAL", re.I)
+_ASSIGNMENT = re.compile(r"(?m)(?:^|[`;] ?|&& )[ \t]*(?:export )?([A-Za-z_]\w*)=")
+
+
+class Cut(NamedTuple):
+    steps: list[Step]  # the whole procedure
+    step: Step  # the first that moves
+    action: Action
+    preview: tuple[int, ...]  # the line that shows a preview, if there is one
+    set_up: list[Step]  # in both halves
+    tear_down: list[Step]
+    variables: list[str]  # set before the cut, outside the set-up, and used after it
+    secrets: list[str]
+
+    @property
+    def before(self) -> list[Step]:
+        return self.steps[: self.steps.index(self.step)]
+
+
+def find_cut(facts: Facts, *, is_asked: bool, label: str | None) -> Cut | str:
+    """The cut, or why the skill has none."""
+    reading = facts.reading
+    live = [a for a in facts.actions if a.standing is Standing.LIVE and not a.at_load]
+    if not live or facts.skill_class is not SkillClass.DESTRUCTIVE:
+        return "it has no risky step to move"
+    first = reading.steps.at(live[0].line)
+    if first is None:
+        return "its first risky action is not in a numbered step"
+    steps = reading.steps.procedure(first)
+    step = next((s for s in steps if s.label == label), None) if label else first
+    if step is None or step.line > first.line:
+        return f"it has no step {label} at or before its first risky step, {first.label}"
+    before = steps[: steps.index(step)]
+    if not before:
+        return "no step comes before its first risky step"
+    preview = _preview(reading, before, live[0])
+    if not is_asked and live[0].gate is Layer.CHECKPOINT:
+        return "it already asks before it acts"
+    if not is_asked and not (preview and live[0].kind in HARD_TO_UNDO):
+        return "it has no preview followed by an action that is hard to undo"
+
+    after = _text(reading, step.line, len(reading.outline.lines))
+    used = {
+        s: [v for v in _assigned(reading, s) if re.search(rf"\$\{{?{v}\b", after)] for s in before
+    }
+    set_up = [
+        s
+        for s in before
+        if reading.steps.is_support(s)
+        or (any(map(SECRET.search, used[s])) and not any(s.line <= n <= s.end for n in preview))
+    ]
+    carried = [name for s in before if s not in set_up for name in used[s]]
+    secrets = [name for s in before for name in _assigned(reading, s) if SECRET.search(name)]
+    tear_down = reading.steps.tear_down(step)
+    return Cut(
+        steps, step, live[0], preview, set_up, tear_down, list(dict.fromkeys(carried)), secrets
+    )
+
+
+def _preview(reading: Reading, before: list[Step], action: Action) -> tuple[int, ...]:
+    """A dry-run or plan command; or a summary that is put to the user for approval."""
+    start, end = before[0].line, before[-1].end
+    if runs := [
+        run for run in reading.runs if start <= run.line <= end and is_preview(run.command)
+    ]:
+        return (runs[-1].line,)
+    has = reading.lexicon.has
+    for step in reversed(before):
+        blocks = [b for b in reading.outline.between(step.line, step.end) if b.kind != "fence"]
+        is_approved_here = action.gate and step.line <= action.gate_line <= step.end
+        shown = [block for block in blocks if has("shows", reading.prose(block).low)]
+        if (is_approved_here and shown) or has("preview", step.title[:30]):
+            return (
+                ((shown or blocks)[0].line,)
+                if reading.steps.role(blocks[0].section) is not Role.INERT
+                else ()
+            )
+    return ()
+
+
+def _text(reading: Reading, first: int, last: int) -> str:
+    return "\n".join(reading.outline.lines[first - 1 : last])
+
+
+def _assigned(reading: Reading, step: Step) -> list[str]:
+    return list(dict.fromkeys(_ASSIGNMENT.findall(_text(reading, step.line, step.end))))

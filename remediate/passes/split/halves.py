@@ -1,0 +1,143 @@
+"""The text of the two skills that a split makes."""
+
+import re
+from collections.abc import Iterable
+
+from remediate.effects.facts import Facts
+from remediate.effects.steps import Role, Step
+from remediate.passes.split import permissions
+from remediate.passes.split.cut import Cut
+from remediate.passes.wording import Wording, inert
+from remediate.skills.header import Header, scalar, tool_list
+from remediate.skills.outline import MARKER
+from remediate.skills.skill import EXECUTE, Skill
+from remediate.skills.tree import Tree, join
+
+HAND_OVER = f"{MARKER}hand-over -->"
+_TAKE_OVER = f"{MARKER}take-over -->"
+_ARGUMENTS = re.compile(r"\$\{?ARGUMENTS|\$\d")
+_SKILL_FOLDER = "${CLAUDE_SKILL_DIR}"
+_RELATIVE_PATH = re.compile(
+    r"""(?<![\w./${}~:<>-])(?:\./)?([\w-][\w.-]*(?:/[\w.-]+)*/?)(?![\w/])"""
+)
+_KEPT_KEYS = ("argument-hint", "arguments", "model", "effort", "shell", "license", "hooks")
+
+
+def dry_run_half(facts: Facts, cut: Cut, say: Wording) -> str:
+    skill = facts.skill
+    hint = inert(skill.header.get("argument-hint") or " ".join(skill.header.tools("argument-hint")))
+    arguments = (hint or "{arguments}") if _takes_arguments(skill) else ""
+    note = say(
+        "split.hand_over",
+        tear_down=say("split.tear_down", steps=_names(cut.tear_down, say)) if cut.tear_down else "",
+        values=_values(facts, cut, say),
+        command=f"/{inert(skill.command_name)}{EXECUTE} {arguments}".strip(),
+        arguments=say("split.arguments") if arguments else "",
+    )
+    if cut.secrets:
+        note += say("split.secrets", names=say("split.separator").join(cut.secrets))
+    moved = _moved_lines(facts, cut)
+    text = _assemble(skill, 1, moved, cut.step.line, f"{note} {HAND_OVER}")
+    rules = permissions.rules_against_moved(facts, moved)
+    return Header(skill.path, text).with_tools("disallowed-tools", rules)
+
+
+def execute_half(facts: Facts, cut: Cut, say: Wording, tree: Tree) -> str:
+    skill, header = facts.skill, facts.skill.header
+    name = inert(skill.command_name)
+    set_up = say("split.set_up", steps=_names(cut.set_up, say)) if cut.set_up else ""
+    note = say("split.take_over", skill=name, values=_values(facts, cut, say), set_up=set_up)
+    left = _lines(step for step in cut.before if step not in cut.set_up)
+    first = skill.text.count("\n", 0, header.body_start) + 1
+    body = _assemble(skill, first, left, cut.steps[0].line, f"{note} {_TAKE_OVER}")
+    lines = [] if skill.is_command else [f"name: {scalar(skill.name + EXECUTE)}"]
+    lines.append(f"description: {scalar(say('split.description', skill=name))}")
+    for key in _KEPT_KEYS:
+        value = header.values.get(key)
+        is_requoted = isinstance(value, str) and not header.is_valid_yaml
+        lines += [f"{key}: {scalar(header.get(key))}"] if is_requoted else header.block(key)
+    lines.append("disable-model-invocation: true")
+    for key, tools in permissions.tools_for_real_run(facts):
+        lines += tool_list(key, tools) if tools else []
+    opening = header.newline.join(["---", *lines, "---", "", ""])
+    return opening + _rebased(skill, body.lstrip("\ufeff\r\n"), tree)
+
+
+def _takes_arguments(skill: Skill) -> bool:
+    return "argument-hint" in skill.header.values or _ARGUMENTS.search(skill.text) is not None
+
+
+def _names(steps: list[Step], say: Wording) -> str:
+    return say("split.separator").join(map(say.step, steps))
+
+
+def _values(facts: Facts, cut: Cut, say: Wording) -> str:
+    """What crosses the cut: arguments, variables, and the results of the steps that stay."""
+    reading = facts.reading
+    left = [step for step in cut.before if step not in cut.set_up]
+    later = "\n".join(reading.outline.lines[cut.step.line - 1 :]).lower()
+    shown = [
+        step
+        for step in left
+        if any(step.line <= line <= step.end for line in cut.preview)
+        or (step.name and re.search(rf"{re.escape(step.name.lower())}(?!\d)", later))
+    ]
+    values = [say("split.value_arguments")] if _takes_arguments(facts.skill) else []
+    if any(run.command.program == "cd" and run.line < cut.step.line for run in reading.runs):
+        values.append(say("split.value_folder"))
+    values += cut.variables
+    values += [say("split.value_result", step=say.step(step)) for step in shown or left[-1:]]
+    return say("split.separator").join(values)
+
+
+def _lines(steps: Iterable[Step]) -> set[int]:
+    return {line for step in steps for line in range(step.line, step.end + 1)}
+
+
+def _moved_lines(facts: Facts, cut: Cut) -> set[int]:
+    """The steps from the cut on, and whatever else acts or checks the real run, such as a rollback."""
+    outline, steps = facts.reading.outline, facts.reading.steps
+    moved = _lines(s for s in cut.steps if s.line >= cut.step.line and s not in cut.tear_down)
+    acting = [outline.block_at(action.line) for action in facts.actions]
+    acting += [block for block in outline.blocks if steps.role(block.section) is Role.ROLLBACK]
+    for block in acting:
+        if block.line > cut.steps[-1].end:
+            start = max(block.section.line, cut.steps[-1].end + 1)
+            is_whole = block.section.line > cut.steps[-1].end
+            end = block.section.end if is_whole else _own_end(facts, start, block.section.end)
+            moved.update(range(start, end + 1))
+    return moved
+
+
+def _own_end(facts: Facts, start: int, end: int) -> int:
+    headings = (b.line for b in facts.reading.outline.between(start, end) if b.kind == "heading")
+    return next(headings, end + 1) - 1
+
+
+def _assemble(skill: Skill, first: int, dropped: set[int], note_line: int, note: str) -> str:
+    """The skill's lines from `first` on, less `dropped`, with a paragraph above `note_line`."""
+    blank, kept = skill.header.newline[:-1], []
+    for number, line in enumerate(skill.outline.lines[first - 1 :], first):
+        if number == note_line:
+            kept += [blank] if kept and kept[-1].strip() else []
+            kept += [note + blank, blank]
+        is_gap = number - 1 in dropped and not line.strip() and not (kept and kept[-1].strip())
+        if number not in dropped and not is_gap:
+            kept.append(line)
+    text = "\n".join(kept)
+    is_cut_short = bool(dropped & {len(skill.outline.lines), len(skill.outline.lines) - 1})
+    return text.rstrip("\r\n") + skill.header.newline if is_cut_short else text
+
+
+def _rebased(skill: Skill, body: str, tree: Tree) -> str:
+    """Bundled files stay where they are, so paths to them go through the first skill's folder."""
+    if skill.is_command:
+        return body
+
+    def through_sibling(path: re.Match[str]) -> str:
+        is_path = "/" in path[1] or "." in path[1].rstrip(".")
+        is_bundled = is_path and tree.exists(join(skill.folder, path[1].rstrip(".")))
+        return f"../{skill.name}/{path[0]}" if is_bundled and path[1] != "SKILL.md" else path[0]
+
+    body = _RELATIVE_PATH.sub(through_sibling, body)
+    return body.replace(_SKILL_FOLDER, f"{_SKILL_FOLDER}/../{skill.name}")

@@ -1,0 +1,87 @@
+"""What would break if a skill were cut in two."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from remediate.effects.facts import Facts, Standing
+from remediate.effects.ownership import Reason
+from remediate.effects.repository import Repository
+from remediate.passes.split.cut import SECRET, Cut
+
+
+def refusals(facts: Facts, cut: Cut, repository: Repository, *, is_asked: bool) -> Iterator[Reason]:
+    yield from _crossings(facts, cut)
+    yield from _shape(facts, cut, is_asked)
+    yield from _surroundings(facts, repository)
+
+
+def _crossings(facts: Facts, cut: Cut) -> Iterator[Reason]:
+    reading, evidence = facts.reading, facts.skill.evidence
+    line = cut.step.line
+    for jump in reading.steps.jumps:
+        if jump.target.line < line <= jump.line:
+            yield Reason(
+                f"it jumps back across the cut, to step {jump.target.label}", evidence(jump.line)
+            )
+            break
+        if jump.line < line < jump.target.line and jump.target not in cut.tear_down:
+            yield Reason(
+                f"it jumps across the cut, to step {jump.target.label}", evidence(jump.line)
+            )
+            break
+    for block in reading.outline.between(cut.steps[0].line, cut.steps[-1].end):
+        text = block.text.lower()
+        if block.line < line and reading.lexicon.has("held", text):
+            yield Reason(
+                "a lock or backup would be held between the two skills", evidence(block.line)
+            )
+            break
+        if block.kind == "paragraph" and block.line >= line and reading.lexicon.has("loop", text):
+            yield Reason("it repeats its steps", evidence(block.line))
+            break
+    if secret := next(filter(SECRET.search, cut.variables), None):
+        yield Reason(f"the secret {secret} would have to cross the cut", evidence(line))
+
+
+def _shape(facts: Facts, cut: Cut, is_asked: bool) -> Iterator[Reason]:
+    skill, reading = facts.skill, facts.reading
+    numbers = [[int(n) for n in re.findall(r"\d+", step.label)] for step in cut.steps]
+    has_options = any(reading.lexicon.has("branch", s.title[:30]) for s in cut.steps if s.name)
+    if has_options or any(a >= b for a, b in pairwise(numbers)):
+        yield Reason("its steps are not one numbered sequence", skill.evidence(cut.steps[0].line))
+    for action in facts.actions:
+        step = reading.steps.at(action.line)
+        is_earlier = action.line < cut.step.line and step not in cut.set_up
+        is_elsewhere = (
+            step is not None and step not in cut.steps and action.standing is Standing.LIVE
+        )
+        if is_elsewhere or action.at_load or (is_earlier and action.standing is Standing.LIVE):
+            yield Reason("it also acts outside this procedure", action.evidence)
+            break
+    if is_asked:
+        return
+    moved = (e for e in facts.edits if cut.steps[0].line <= e.line < cut.step.line)
+    if edit := next((e for e in moved if reading.steps.at(e.line) not in cut.set_up), None):
+        yield Reason("it changes files before the cut, so that half is no dry run", edit.evidence)
+    if reading.lexicon.has("mode", skill.header.get("argument-hint")):
+        yield Reason("it has a mode flag of its own", skill.key_evidence("argument-hint"))
+
+
+def _surroundings(facts: Facts, repository: Repository) -> Iterator[Reason]:
+    skill = facts.skill
+    first_line = skill.evidence(1)
+    if reason := repository.header_frozen(facts) or repository.unattended(facts):
+        yield reason
+    for call in (*repository.callers.of(skill.name), *repository.callers.agents(skill.name))[:1]:
+        yield Reason("something else calls it, and expects the whole job", call.evidence)
+    half = skill.place.execute_half
+    is_taken = any(
+        place.name == half.name and place.root == half.root for place in repository.places.values()
+    )
+    if is_taken or repository.tree.exists(half.path.removesuffix("/SKILL.md")):
+        yield Reason(f"the name {half.name} is taken", first_line)
+    if skill.place.link or skill.folder in (skill.root.path, repository.path):
+        yield Reason("the client would not find a new skill beside it", first_line)
+    if skill.header.is_set("user-invocable", False):
+        yield Reason("people cannot start it by name", skill.key_evidence("user-invocable"))

@@ -1,0 +1,1 @@
+"""Run the passes, check their result, and make the diff."""

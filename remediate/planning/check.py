@@ -1,0 +1,94 @@
+"""Check a change from the outside, before it enters the plan."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from typing import Any
+
+from remediate.effects.repository import Repository
+from remediate.errors import UnreadableError
+from remediate.model import Decision, FileChange
+from remediate.skills.header import Header
+from remediate.skills.skill import Document
+
+_OUR_KEYS = {"disallowed-tools", "disallowedTools", "hooks"}
+_LIST_MARKER = re.compile(r"^\s*(?:[-*+]|\d+[.)])\s+")
+
+
+def fault_in(decision: Decision, after: Repository) -> str:
+    """What is wrong with a decision's edits, or ""."""
+    if outside := [edit.path for edit in decision.edits if not after.may_write(edit.path)]:
+        return f"{outside[0]} lies outside the given path"
+    skills = [edit for edit in decision.edits if edit.path in after.places]
+    try:
+        faults = [fault for edit in skills for fault in _header_faults(edit)]
+        faults += _lost_lines(skills, after)
+        if decision.pass_name == "checkpoint":
+            faults += [fault for edit in skills for fault in _shape_faults(edit, after)]
+    except UnreadableError as error:
+        return f"the new file {error.reason}"
+    return next(iter(faults), "")
+
+
+def bare_line(line: str, folder: str = "") -> str:
+    """A line without what may change when it moves: indent, list marker, the way to `folder`."""
+    line = _LIST_MARKER.sub("", line).strip("\ufeff \t\r")
+    return line.replace(f"/../{folder}", "").replace(f"../{folder}/", "") if folder else line
+
+
+def _header_faults(edit: FileChange) -> Iterator[str]:
+    old, new = Header(edit.path, edit.before or ""), Header(edit.path, edit.after or "")
+    if old.source == new.source:
+        return
+    if new.problem:
+        yield new.problem
+    elif old.is_valid_yaml:
+        # A second parser, which also refuses a duplicate key, must agree that the rest is intact.
+        before, now = _strictly(old.source), _strictly(new.source)
+        if before is not None and now is None:
+            yield "the new header would be invalid YAML"
+        elif (
+            before and now and any(now.get(key) != before[key] for key in before.keys() - _OUR_KEYS)
+        ):
+            yield "another header key would change"
+
+
+def _strictly(source: str) -> dict[str, Any] | None:
+    from ruamel.yaml import YAMLError
+
+    try:
+        return dict(_parser().load(source) or {})
+    except YAMLError:
+        return None
+
+
+@cache
+def _parser() -> Any:
+    from ruamel.yaml import YAML
+
+    return YAML(typ="base", pure=True)
+
+
+def _lost_lines(edits: list[FileChange], after: Repository) -> Iterator[str]:
+    for edit in edits:
+        body = (edit.before or "")[Header(edit.path, edit.before or "").body_start :]
+        if (edit.after or "").endswith(body):
+            continue
+        name = after.places[edit.path].name
+        kept = "\n".join(other.after or "" for other in edits).split("\n")
+        missing = set(body.split("\n")).difference(kept)
+        if missing and {bare_line(line, name) for line in missing} - {
+            bare_line(line, name) for line in kept
+        }:
+            yield "a line of the skill would be lost"
+
+
+def _shape_faults(edit: FileChange, after: Repository) -> Iterator[str]:
+    """An inserted paragraph must leave every list, fence and heading as it was."""
+
+    def shape(document: Document) -> list[tuple[str, int]]:
+        return [(b.kind, len(b.item.lineage()) if b.item else 0) for b in document.outline.blocks]
+
+    facts = after.facts(edit.path)
+    if facts is None or shape(facts.skill) != shape(Document(edit.path, edit.before or "")):
+        yield "it would change the structure of the Markdown"

@@ -1,0 +1,44 @@
+"""The config's `[[suppress]]` tables: which apply, and which no longer hide anything."""
+
+import os
+from collections.abc import Iterable, Iterator
+from fnmatch import fnmatchcase
+
+from remediate.config.model import Suppression
+from remediate.effects.repository import Repository
+from remediate.model import PASSES, Finding
+from remediate.skills.tree import is_within, join
+
+
+def suppression_of(check: str, subject: str, repository: Repository) -> Suppression | None:
+    """`subject` is a skill's file or a root's folder."""
+    for suppression in repository.config.suppressions:
+        if suppression.check == check and _names(suppression, subject, repository):
+            return suppression
+    return None
+
+
+def stale(used: Iterable[Suppression | None], repository: Repository) -> Iterator[Finding]:
+    """Only a run over all that the config governs can tell. An organisation's file is not judged."""
+    scope = repository.scope
+    if not any(is_within(scope.config_folder, target) for target in scope.targets):
+        return
+    for suppression in set(repository.config.suppressions).difference(used):
+        path = join(
+            os.path.relpath(suppression.source.path, repository.tree.base).replace(os.sep, "/")
+        )
+        was_run = suppression.check in repository.options.passes or suppression.check not in PASSES
+        if was_run and is_within(path, scope.top):
+            message = (
+                f"the suppression of {suppression.check} for {suppression.skill} hides nothing"
+            )
+            yield Finding(
+                "stale-suppression", message, suppression.source._replace(path=path), "Remove it."
+            )
+
+
+def _names(suppression: Suppression, subject: str, repository: Repository) -> bool:
+    if subject in repository.places:
+        return repository.is_named(repository.places[subject], [suppression.skill])
+    inside = subject[len(repository.scope.config_folder) :].lstrip("/")
+    return fnmatchcase(inside or ".", suppression.skill)

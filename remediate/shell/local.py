@@ -1,0 +1,84 @@
+"""What a command that the catalogue does not stop does to the working tree, from `local.txt`."""
+
+from __future__ import annotations
+
+import re
+from functools import cache
+from pathlib import Path
+
+from .catalogue import operands
+from .commands import Command
+from .entries import entry
+
+_NAMED_KINDS = ("delete", "deploy", "publish", "push", "data", "device", "send")
+_TEMPORARY = re.compile(r"^/dev/|\b(?:te?mp|cache|scratch)|te?mp(?:\b|_|dir|file)", re.I)
+_FILE_TOOLS = ("mkdir", "touch", "cp", "mv", "rm", "rmdir", "ln", "tee")
+
+
+@cache
+def _classes() -> dict[str, set[str]]:
+    classes: dict[str, set[str]] = {}
+    for line in Path(__file__).with_name("local.txt").read_text("utf-8").splitlines():
+        name, *words = line.split() or ["#"]
+        classes.setdefault(name, set()).update(words)
+    return classes
+
+
+def is_known(program: str) -> bool:
+    classes = _classes()
+    is_listed = program in classes["reads"] or program in classes["writes"]
+    return is_listed or program in classes["tasks"] or bool(entry(program).name)
+
+
+def is_temporary(path: str) -> bool:
+    return _TEMPORARY.search(path) is not None
+
+
+def touches_files(command: Command) -> bool:
+    """Whether the client would see a file write in it, of a temporary file too."""
+    return bool(command.writes) or command.program in _FILE_TOOLS or "-i" in command.args[:2]
+
+
+def writes_files(command: Command) -> bool:
+    """Whether it changes a lasting file on this machine."""
+    if command.remote:
+        return False
+    if not all(map(is_temporary, command.writes)):
+        return True
+    writes, program = _classes()["writes"], command.program
+    if program in writes:
+        return not any(map(is_temporary, command.args))
+    words = [*(arg for arg in command.args if arg[:1] == "-"), *operands(command)[:1]]
+    return any(f"{program}:{word}" in writes or f"*:{word}" in writes for word in words)
+
+
+def task_of(command: Command) -> str:
+    """The task that a task runner is asked for, or ""."""
+    if command.program not in _classes()["tasks"]:
+        return ""
+    names = (word for word in operands(command) if word not in ("run", "run-script"))
+    return next((name for name in names if "=" not in name), "")
+
+
+def is_harmless_name(*names: str) -> bool:
+    return not _classes()["harmless"].isdisjoint(_words(names))
+
+
+def kind_of_name(*names: str) -> str:
+    """The kind of action that names such as `deploy-prod` or `send_message` tell of, or ""."""
+    if is_harmless_name(*names):
+        return ""
+    words = _words(names)
+    return next((kind for kind in _NAMED_KINDS if not _classes()[kind].isdisjoint(words)), "")
+
+
+def kind_of_tool(name: str) -> str:
+    """The same for an MCP tool, which acts on another system even when it only creates."""
+    changes = not _classes()["remote-write"].isdisjoint(_words((name,)))
+    if not changes or is_harmless_name(name):
+        return kind_of_name(name)
+    return "push" if "pull_request" in name and "comment" not in name else "send"
+
+
+def _words(names: tuple[str, ...]) -> list[str]:
+    return [word.lower() for word in re.findall(r"[A-Za-z][a-z]*", " ".join(names))]
