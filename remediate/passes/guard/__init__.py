@@ -1,0 +1,193 @@
+"""Install, update or remove the PreToolUse hook that guards a root's risky commands.
+
+ .claude/settings.json
++  "hooks": {"PreToolUse": [{"matcher": "Bash", "hooks": [{"type": "command", ...}]}]}
++.claude/hooks/remediate/guard.sh, policy.json, ...
+"""
+
+import posixpath
+from collections.abc import Sequence
+from typing import Any
+
+from remediate.effects.defences.settings import handlers, root_settings
+from remediate.effects.facts import Facts, Standing
+from remediate.effects.repository import Repository
+from remediate.errors import UnreadableError
+from remediate.model import Decision, Evidence, FileChange, Root, Status
+from remediate.passes.guard.header_hook import with_hook
+from remediate.passes.guard.install import Installation, InstallError
+from remediate.passes.guard.managed import managed_settings
+from remediate.passes.guard.patterns import permission_for
+from remediate.passes.guard.policy import compile_policy
+from remediate.skills.header import HeaderEditError
+from remediate.skills.skill import EXECUTE
+from remediate.skills.tree import is_within
+
+__all__ = ["decide", "managed_settings"]
+
+_MOST_EVIDENCE = 5
+
+
+def decide(root: Root, repository: Repository) -> Decision:
+    # The plugins of a marketplace can share one folder, and with it one hooks.json.
+    sharing = sorted(other for other in repository.roots if other[:2] == root[:2])
+    skills = [facts for other in sharing for facts in repository.skills_in(other)]
+    decision = Decision("guard", root.path, Status.NOTHING, "its skills run no risky command")
+    policy = compile_policy(root, skills, repository.config)
+    decision = decision._replace(evidence=_evidence(skills))
+    if root.kind != "other":
+        try:
+            return _install(decision, root, repository, skills, policy)
+        except InstallError as error:
+            return _manual(decision, str(error), f"{error.advice}, then run again.")
+        except UnreadableError as error:
+            return _manual(decision, str(error), "Restore or delete that file.")
+    if policy is None:
+        return decision
+    reason = "this folder is no project, personal or plugin root, so it has no place for a hook"
+    return _manual(
+        decision, reason, "Run remediate where the skills are installed, or make this a plugin."
+    )
+
+
+def _install(
+    decision: Decision,
+    root: Root,
+    repository: Repository,
+    skills: list[Facts],
+    policy: dict[str, Any] | None,
+) -> Decision:
+    guard, settings = Installation(repository.tree, root), root_settings(repository.tree, root)
+    at_load = [] if root.kind == "plugin" else _load_time_rules(skills)
+    is_registered = any(handler.is_ours for handler in handlers(settings.values, "PreToolUse"))
+    is_wanted = bool(policy or at_load)
+    unread = (place.path for place in repository.selected if place.path in repository.problems)
+    if (
+        guard.exists
+        and not is_wanted
+        and (path := next((p for p in unread if is_within(p, root.path)), ""))
+    ):
+        reason = f"the guard stays, because {path} could not be read and may need it"
+        raise InstallError(reason, "Fix or exclude that file")
+    if settings.problem and (is_wanted or guard.exists):
+        decision = decision._replace(evidence=(settings.problem_evidence,))
+        raise InstallError(f"{settings.path} {settings.problem}", "Fix that file")
+    edits = (
+        guard.edits(settings, policy, at_load) if is_wanted or guard.exists or is_registered else []
+    )
+    if barred := next((edit.path for edit in edits if not repository.may_write(edit.path)), None):
+        reason = f"the guard needs {barred}, which is outside the given path or behind a link"
+        raise InstallError(reason, "Give the folder that really holds that file and the skills")
+    unhooked: list[str] = []
+    if root.kind == "project":
+        folder = posixpath.relpath(guard.folder, repository.path or ".")
+        edits += _header_edits(repository, skills, policy, folder, unhooked)
+    if not edits:
+        done = decision._replace(status=Status.PROTECTED, reason="the guard is up to date")
+        return done if is_wanted else decision
+    if not is_wanted:
+        reason, notice = "removes the guard: no skill runs a risky command now", ""
+    else:
+        reason = f"{'updates' if guard.exists else 'installs'} {_summary(policy)}"
+        hooked = [
+            facts.skill.name for facts in skills if facts.skill.path in {e.path for e in edits}
+        ]
+        notice = " ".join(_notices(policy, at_load, hooked, unhooked))
+    return decision._replace(
+        status=Status.CHANGED, reason=reason, notice=notice, edits=tuple(edits)
+    )
+
+
+def _manual(decision: Decision, reason: str, advice: str) -> Decision:
+    return decision._replace(status=Status.MANUAL, reason=reason, advice=advice, severity="warning")
+
+
+def _evidence(skills: Sequence[Facts]) -> tuple[Evidence, ...]:
+    actions = [a for facts in skills for a in facts.actions if a.command or a.via]
+    actions.sort(key=lambda action: action.verdict != "deny")
+    return tuple(dict.fromkeys(action.evidence for action in actions))[:_MOST_EVIDENCE]
+
+
+def _load_time_rules(skills: Sequence[Facts]) -> list[str]:
+    """No hook sees a !`cmd`; only a permission rule stops it."""
+    typed = [a.via or a.command for facts in skills for a in facts.actions if a.at_load]
+    return sorted({permission_for(command) for command in typed if command} - {""})
+
+
+def _header_edits(
+    repository: Repository,
+    skills: Sequence[Facts],
+    policy: dict[str, Any] | None,
+    folder: str,
+    unhooked: list[str],
+) -> list[FileChange]:
+    """Adds to `unhooked` the skills that need the hook and cannot have it."""
+    entries = policy["skills"] if policy else []
+    halves = {name for known in entries if known["verdict"] == "locked" for name in known["skills"]}
+    edits = []
+    for facts in skills:
+        skill = facts.skill
+        is_needed = bool({skill.name, skill.name + EXECUTE} & halves) or any(
+            action.verdict == "deny"
+            and action.standing != Standing.REFERENCE
+            and not action.at_load
+            for action in facts.actions
+        )
+        if not (is_needed or "hooks" in skill.header.values):
+            continue
+        # A forked skill's header hooks never fire.
+        is_barred = skill.header.get("context") == "fork" or repository.header_frozen(facts)
+        try:
+            text = with_hook(skill.header, folder if is_needed else None)
+        except HeaderEditError:
+            text, is_barred = "", True
+        if text == skill.text:
+            continue
+        if not is_barred and repository.may_write(skill.path):
+            edits.append(repository.tree.edit(skill.path, text))
+        elif is_needed:
+            unhooked.append(skill.name)
+    return edits
+
+
+def _summary(policy: dict[str, Any] | None) -> str:
+    if policy is None:
+        return "an ask rule for a command that runs as its skill loads"
+    programs = sorted({name.partition("/")[0] for name in policy["catalogue"]})
+    if programs == ["*"]:
+        return "a guard for the whole catalogue"
+    named = ", ".join("`--execute --yes`" if name == "any" else name for name in programs)
+    return f"a guard for {named or 'the commands that its skills run'}"
+
+
+def _notices(
+    policy: dict[str, Any] | None, at_load: list[str], hooked: list[str], unhooked: list[str]
+) -> list[str]:
+    notices = []
+    if policy:
+        notices.append(
+            "Routine outward commands now prompt, and those that cannot be undone are denied. "
+            "Each machine needs Python 3.9 or later."
+        )
+        for verdict, lead in (("locked", "Only in its own turn"), ("ask", "Asked about")):
+            listed = [
+                f"`{known['match']}` (/{known['skills'][0]})"
+                for known in policy["skills"]
+                if known["verdict"] == verdict
+            ]
+            if listed:
+                notices.append(f"{lead}: {_some(listed)}.")
+    if at_load:
+        notices.append(f"A skill that runs {_some(at_load)} as it loads now stops there.")
+    if hooked:
+        notices.append(
+            f"The model asks before it loads a skill with a header hook: {_some(hooked)}."
+        )
+    if unhooked:
+        notices.append(f"Not guarded when started in a subdirectory: {_some(unhooked)}.")
+    return notices
+
+
+def _some(items: list[str], most: int = 8) -> str:
+    rest = f", and {len(items) - most} more" if len(items) > most else ""
+    return ", ".join(items[:most]) + rest

@@ -1,0 +1,169 @@
+"""Compile a root's policy from the config, its skills and the catalogue."""
+
+import json
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from remediate.config.model import Config
+from remediate.effects.facts import Action, Facts
+from remediate.hook.policy import VERSION
+from remediate.model import Root
+from remediate.passes.guard.patterns import by_name, pattern_for
+from remediate.shell.catalogue import Rule, is_preview, judge, operands, rules
+from remediate.shell.commands import Command
+from remediate.shell.entries import entry
+from remediate.shell.local import task_of
+from remediate.shell.patterns import matches
+from remediate.skills.skill import EXECUTE
+
+_HARD_TO_UNDO = ("data", "deploy", "publish")
+_DOES = {
+    "push": "it pushes",
+    "device": "it changes a device",
+    "data": "it changes stored data",
+    "deploy": "it changes a running system",
+    "publish": "it publishes",
+    "delete": "it deletes",
+    "send": "it sends or posts",
+    "agent-config": "it changes the agent's settings",
+}
+
+
+class _Use(NamedTuple):
+    """A command as one skill has the model type it."""
+
+    skill: str
+    command: Command
+    rule: Rule | None
+    match: str
+    kind: str
+    may_lock: bool
+
+    def takes_in(self, other: "_Use") -> bool:
+        return self.rule_id == other.rule_id and matches(self.match, other.command)
+
+    @property
+    def rule_id(self) -> str:
+        return self.rule.id if self.rule else ""
+
+
+def compile_policy(root: Root, skills: Sequence[Facts], config: Config) -> dict[str, Any] | None:
+    """What goes in policy.json; None if these skills give a guard nothing to do."""
+    actions = [action for facts in skills for action in facts.actions]
+    uses = [use for facts in skills for use in _uses(facts, skills)]
+    halves = sorted({facts.skill.command_name for facts in skills if facts.skill.is_execute_half})
+    if not (uses or halves or any(action.rule for action in actions)):
+        return None
+    return {
+        "version": VERSION,
+        "config": [{"match": own.match, "verdict": own.verdict} for own in config.commands],
+        "skills": _entries(uses),
+        "user_only": halves,
+        "catalogue": _scope(root, actions, config),
+    }
+
+
+def to_text(values: dict[str, Any]) -> str:
+    """JSON with one entry a line, which reads well in a diff."""
+
+    def member(key: str, value: object) -> str:
+        if not (isinstance(value, list) and value):
+            return f'  "{key}": {json.dumps(value)}'
+        items = ",\n".join(f"    {json.dumps(item, ensure_ascii=False)}" for item in value)
+        return f'  "{key}": [\n{items}\n  ]'
+
+    return "{\n" + ",\n".join(member(*pair) for pair in values.items()) + "\n}\n"
+
+
+def _uses(facts: Facts, skills: Sequence[Facts]) -> Iterator[_Use]:
+    skill = facts.skill
+    for action in facts.actions:
+        command = action.via or action.command
+        if command is None or action.at_load or action.kind not in _DOES:
+            continue
+        rule = judge(command)
+        is_hard = action.verdict == "deny" or action.kind in _HARD_TO_UNDO
+        may_lock = is_hard and skill.is_execute_half
+        use = _Use(skill.command_name, command, rule, pattern_for(command), action.kind, may_lock)
+        if rule:
+            yield use
+        elif command.script or task_of(command):
+            if may_lock:
+                yield use
+            name = by_name(command)
+            is_mixed = _has_harmless_use(name, facts, skills)
+            yield use._replace(match=use.match if is_mixed else name, may_lock=False)
+        elif not action.rule and _names_its_target(use):
+            yield use
+
+
+def _has_harmless_use(pattern: str, facts: Facts, skills: Sequence[Facts]) -> bool:
+    """Whether the skill, in either half, also runs the script in a way that needs no question."""
+    name = facts.skill.name.removesuffix(EXECUTE)
+    for half in (other for other in skills if other.skill.name in (name, name + EXECUTE)):
+        risky = {action.via or action.command for action in half.actions}
+        for run in half.reading.runs:
+            command = run.command
+            if command not in risky and matches(pattern, command) and not is_preview(command):
+                return True
+    return False
+
+
+def _names_its_target(use: _Use) -> bool:
+    """`curl -X POST *` would also catch every login."""
+    return any(word in use.match or "://" in word for word in operands(use.command))
+
+
+def _entries(uses: list[_Use]) -> list[dict[str, Any]]:
+    """Locks come first, but for what other skills run and a lock's pattern would take in."""
+    locks = [use for use in uses if use.may_lock]
+    locking = {use.skill for use in locks}
+    free = [use for use in uses if use.skill not in locking]
+    locks = [
+        lock
+        for lock in locks
+        if not any(lock.takes_in(other) and other.takes_in(lock) for other in free)
+    ]
+    spared = [use for use in free if any(lock.takes_in(use) for lock in locks)]
+    # What the catalogue asks about needs no exception.
+    rest = [use for use in uses if use.rule is None or use.rule.verdict == "deny"]
+    entries: dict[tuple[str, str], dict[str, Any]] = {}
+    for verdict, group in (("ask", spared), ("locked", locks), ("ask", rest)):
+        for use in group:
+            about = {"rule": use.rule_id} if use.rule else {"does": _DOES[use.kind]}
+            new = {"match": use.match, "verdict": verdict, "skills": [], **about}
+            known = entries.setdefault((use.match, use.rule_id), new)
+            alike = [lock for lock in locks if use.takes_in(lock)] if verdict == "locked" else [use]
+            if known["verdict"] == verdict:
+                known["skills"] = sorted({*known["skills"], use.skill, *(u.skill for u in alike)})
+    return list(entries.values())
+
+
+def _scope(root: Root, actions: list[Action], config: Config) -> list[str]:
+    """Globs of the ids of the catalogue rules that apply."""
+    if config.guard_scope == "all" or (root.kind == "personal" and not config.guard_scope):
+        return ["*"]
+    commands = [
+        command for action in actions for command in (action.command, action.via) if command
+    ]
+    used = [(command, rule) for command in commands if (rule := judge(command))]
+    if root.kind == "plugin":
+        return sorted({kin.id for _, rule in used for kin in _kin(rule)})
+    programs = {rule.id.partition("/")[0] for _, rule in used}
+    programs |= {command.via for command, _ in used if entry(command.via).rules}
+    carriers = {f"via:{name}" for name in programs | {command.via for command, _ in used}}
+    carried = {rule.id for rule in rules() if carriers.intersection(rule.terms)}
+    carried = {name for name in carried if name.partition("/")[0] not in programs}
+    return sorted({f"{program}/*" for program in programs} | carried)
+
+
+def _kin(rule: Rule) -> list[Rule]:
+    """For a plugin: every form of a routine command, so that a force push is no way past `push`.
+
+    Of a deny-tier command only the skill's own form is the plugin's business.
+    """
+    if rule.verdict == "deny":
+        return []
+    starts = set(rule.prefixes)
+    others = entry(rule.program).rules
+    return [kin for kin in others if kin.verdict != "pass" and starts.intersection(kin.prefixes)]
