@@ -51,7 +51,7 @@ class Arguments:
     def __init__(self, args: list[str], entry: Entry) -> None:
         self.operands: list[str] = []
         self.flags: dict[str, list[str]] = {}
-        # Operands that may be the value of the flag before them, since no entry lists its flags.
+        # Operands that may be the value of the flag before them, which the entry does not list.
         self.doubtful: set[int] = set()
         values, at = entry.values, 0
         while at < len(args):
@@ -74,7 +74,7 @@ class Arguments:
                 if takes_next or (may_take and word[1] == "-" and "--*" in values):
                     value = args[at]
                     at += 1
-                elif may_take and not values:
+                elif may_take and (not values or (word[1] == "-" and not self.operands)):
                     value = args[at]
                     self.doubtful.add(len(self.operands))
             if value is not None:

@@ -12,22 +12,23 @@ __all__ = ["Rule", "is_preview", "judge", "operands", "programs", "rules", "trig
 
 _DRY_RUN = ("--dry-run", "--dryrun", "--dry_run", "--dryRun", "-dry-run", "--what-if", "--noop")
 _OFF = {"false", "False", "none", "no", "0"}
+_GENERAL_FLAGS = frozenset(choices("@general-flags"))
 _MOST_SKIPPED = 5  # by `...`: no family of commands nests its verbs deeper
 
 
 def judge(command: Command) -> "Rule | None":
     """The worst rule that a command matches. None for a dry run, --help and all else."""
-    known = entry(command.program)
-    if not known.rules and not _has_general_flag(command):
+    known, is_flagged = entry(command.program), _has_general_flag(command)
+    if not known.rules and not is_flagged:
         return None
     call = _Call(command, known)
     rule = call.first(known.rules)
-    if (rule is None or rule.verdict == "ask") and _has_general_flag(command):
+    if is_flagged and (rule is None or rule.verdict == "ask"):
         # A task runner hands the flags after `--` on to the task.
-        inner = Command([command.path, *(arg for arg in command.args if arg != "--")])
-        if _Call(inner, known).is_dry_run():
-            return None
-        rule = _Call(inner, known).first(entry("*").rules) or rule
+        whole = _Call(Command([command.path, *(a for a in command.args if a != "--")]), known)
+        # A guess from a verb is only for programs about which nothing better is known.
+        general = [r for r in entry("*").rules if r.verdict == "deny" or not known.rules]
+        rule = (None if whole.is_dry_run() else whole.first(general)) or rule
     if rule is None or rule.verdict == "pass" or call.asks_for_help() or call.is_preview():
         return None
     return rule
@@ -81,19 +82,19 @@ def _needed(rule: Rule) -> list[str]:
             # A one-letter flag may be joined to others.
             options.append([flag if len(flag) > 2 else flag[1] for flag in choices(flags)])
             term = values
-        elif term.startswith(("!", "says:", "line:", "path:", "via:", "...", "$")):
+        elif term.startswith(("!", "says:", "line:", "path:", "...", "$")):
             continue
-        globs = choices(term.removeprefix("any:").removeprefix("writes:"))
+        globs = choices(term.partition(":")[2] if term.startswith(SUBJECTS) else term)
         options.append([max(glob.split("*"), key=len) for glob in globs])
     everyday = " ".join(choices("@everyday"))
     return min(
         reversed(options),
-        key=lambda words: sum(everyday.count(word) + (len(word) < 3) for word in words),
+        key=lambda words: sum(everyday.count(word) + 9 * (len(word) < 2) for word in words),
     )
 
 
 def _has_general_flag(command: Command) -> bool:
-    return any(fits("@general-flags", arg) for arg in command.args if arg[:2] == "--")
+    return not _GENERAL_FLAGS.isdisjoint(command.args)
 
 
 class _Call(Arguments):

@@ -4,7 +4,7 @@ from .arguments import Arguments
 from .entries import Entry, entry
 from .scope import FOLDER, MOST_STEPS, Scope, TooComplex
 from .simple import Command
-from .syntax import Block, Reader
+from .syntax import Block, Reader, plain_words
 from .tokens import is_assignment
 from .wrappers import SCRIPTS, inner_commands, rest_after
 
@@ -24,20 +24,23 @@ def read_commands(text: str, placeholders: bool = False) -> list[Command]:
     scope = Scope(placeholders, MOST_STEPS + len(text) // 2 if placeholders else MOST_STEPS)
     unwrapper = _Unwrapper(scope)
     try:
-        unwrapper.read(text, 0)
+        if words := plain_words(text):
+            unwrapper.run(Command(words))
+        else:
+            unwrapper.read(text, 0)
         if scope.broken and not placeholders:
-            # Which quote lacks its partner cannot be known, so none may hide a command.
-            unwrapper.read(text.replace("'", "").replace('"', ""), 0)
-            return list(dict.fromkeys(unwrapper.found))
+            # Which quote or bracket lacks its partner cannot be known, so none may hide a command.
+            unwrapper.read(text.translate(str.maketrans("`(", ";;", "'\"[")), 0)
     except TooComplex:
         if not placeholders:
             raise
-    return unwrapper.found
+    is_read_twice = scope.broken or scope.functions
+    return list(dict.fromkeys(unwrapper.found)) if is_read_twice else unwrapper.found
 
 
 def _is_script(path: str) -> bool:
     is_installed = "bin/" in path and not path.startswith(("bin/", "./bin/"))
-    return path.endswith(SCRIPTS) or ("/" in path and not is_installed)
+    return path.endswith(SCRIPTS) or ("/" in path and not is_installed and path[-1] != ")")
 
 
 class _Unwrapper:
@@ -71,8 +74,8 @@ class _Unwrapper:
         scope, name = self.scope, command.program
         known = entry(name.rstrip("0123456789.") if name.startswith(("python", "pypy")) else name)
         if function := scope.functions.pop(command.path, None):
-            # Its body was read where it was defined, but not with these arguments.
-            if "$" in function[0] and (command.args or command.stdin):
+            # Its body was read where it was defined, but not with the present values.
+            if "$" in function[0] or command.stdin:
                 self.read_apart(*function, command, command.args)
             scope.functions[command.path] = function
             if not known.name:

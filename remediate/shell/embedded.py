@@ -7,9 +7,9 @@ _STRING = "\0"  # around the number of a string that was taken out
 _OPENERS = marker("'\"`#/-")
 _LONGEST_CALL = 2000
 # Each function's name, and the words that it puts before its arguments.
-_CALLS: dict[str, list[str]] = {
+CALLS: dict[str, list[str]] = {
     **{name: [] for name in ("system", "popen", "Popen", "run", "call", "check_call")},
-    **{name: [] for name in ("check_output", "execvp", "execaSync", "execaCommand")},
+    **{name: [] for name in ("check_output", "execaSync", "execaCommand")},
     **{name: [] for name in ("getoutput", "getstatusoutput", "shell_exec", "passthru", "execa")},
     **{name + end: [] for name in ("exec", "execFile", "spawn") for end in ("", "Sync")},
     **{name: ["rm", "-r"] for name in ("rmtree", "rmSync", "rm_rf")},
@@ -47,12 +47,12 @@ def _without_strings(code: str, comments: tuple[str, ...]) -> tuple[str, list[st
 
 
 def statements(text: str) -> list[str]:
-    """Each statement in lower case, with no strings or comments, and one space after each word."""
-    code = _without_strings(text, ("--", "/*", "# "))[0].lower()
+    """Each statement in lower case, with `?` for a string and a space after each word."""
+    code = " ? ".join(_without_strings(text, ("--", "/*", "# "))[0].lower().split(_STRING)[::2])
     lines = [
         # A client's own commands end with their line.
         f";{line};" if line.lstrip()[:1] == "\\" or line[:1] == "." or line == "go" else line
-        for line in code.replace("(", " ").replace(")", " ").replace(_STRING, " ").split("\n")
+        for line in code.replace("(", " ").replace(")", " ").split("\n")
     ]
     found: list[str] = []
     begun = None
@@ -73,7 +73,7 @@ def calls(code: str, language: str, scope: Scope) -> list[tuple[int, list[str]]]
     if language == "ruby":  # and Perl: a call needs no brackets, and backquotes are one
         code = code.replace('system "', 'system("').replace("system '", "system('")
         code = "".join(f"system(`{p}`)" if n % 2 else p for n, p in enumerate(code.split("`")))
-    if not any(name in code for name in _CALLS):
+    if not any(name in code for name in CALLS):
         return []
     scope.spend(sum(map(code.count, "'\"`(")))
     code, strings = _without_strings(code, ("//", "/*") if language == "javascript" else ("#",))
@@ -81,16 +81,16 @@ def calls(code: str, language: str, scope: Scope) -> list[tuple[int, list[str]]]
     while (at := code.find("(", at) + 1) > 0:
         before = code[max(at - 30, 0) : at - 1]
         name = before[len(before.rstrip(NAME)) :]
-        if name in _CALLS:
+        if name in CALLS:
             scope.spend(10, len(code))
             items = _arguments(code, at)
             if items and items[0].isidentifier():
                 items[:1] = _assigned(code, items[0], at) or items[:1]
             if any(_STRING in item for item in items[:2]):
                 words = [_text(item, strings) for item in items]
-                if " " in words[0] and not _CALLS[name]:
+                if " " in words[0] and not CALLS[name]:
                     words = [" ".join(words)]
-                found.append((code.count("\n", 0, at), _CALLS[name] + words))
+                found.append((code.count("\n", 0, at), CALLS[name] + words))
     return found
 
 
@@ -132,3 +132,6 @@ def _text(item: str, strings: list[str]) -> str:
         else "$_" * ("+" in part and bool(part.strip("+ \n")))
         for n, part in enumerate(parts)
     )
+
+
+_CALLS = CALLS

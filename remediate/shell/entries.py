@@ -22,7 +22,8 @@ class Rule:
 
     @property
     def id(self) -> str:
-        return "-".join(f"{self.program.replace('*', 'any')}/{self.summary}".lower().split())
+        words = self.summary.lower().replace(",", "").replace("'", "").split()
+        return self.program.replace("*", "any") + "/" + "-".join(words)
 
     @property
     def prefixes(self) -> list[str]:

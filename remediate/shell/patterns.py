@@ -23,7 +23,7 @@ def _same(wanted: Command, command: Command) -> bool:
         name = (wanted.script or wanted.path).removeprefix("./")
         if not glob("*/" + name.lstrip("/"), "/" + command.script):
             return False
-        wanted_args, args = _script_args(wanted), _script_args(command)
+        wanted_args, args = script_args(wanted), script_args(command)
     elif glob(wanted.program, command.program):
         wanted_args, args = wanted.args, command.args
     else:
@@ -32,13 +32,14 @@ def _same(wanted: Command, command: Command) -> bool:
     return _same_arguments(Arguments(wanted_args, known), Arguments(args, known))
 
 
-def _script_args(command: Command) -> list[str]:
+def script_args(command: Command) -> list[str]:
     args = command.args
     is_started = command.script != command.path and command.script in args
     return args[args.index(command.script) + 1 :] if is_started else args
 
 
 def _same_arguments(wanted: Arguments, given: Arguments) -> bool:
+    as_values = set()
     for flag, values in wanted.flags.items():
         if flag not in given.flags:
             is_joined = len(flag) > 2 and all("-" + letter in given.flags for letter in flag[1:])
@@ -47,12 +48,17 @@ def _same_arguments(wanted: Arguments, given: Arguments) -> bool:
             return False
         # Of a flag given twice the last may win, so each of its values has to be a wanted one.
         found = given.flags[flag]
-        if values and not (found and all(any(glob(v, w) for v in values) for w in found)):
+        if found and all(any(glob(value, word) for value in values) for word in found):
+            as_values.update(values)
+        elif values and (found or not wanted.doubtful):
             return False
     places = {0}
     for at, word in enumerate(wanted.operands):
         if word == "*" and at == len(wanted.operands) - 1:
             return bool(places)
         reached = given.after(places, word, same=True)
-        places = reached | places if at in wanted.doubtful else reached
+        places = reached | places if at in wanted.doubtful and word in as_values else reached
     return len(given.operands) in given.skipping(places)
+
+
+_script_args = script_args

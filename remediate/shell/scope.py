@@ -27,7 +27,7 @@ class Scope:
         self.placeholders = placeholders
         self.steps = steps
         self.depth = 0
-        self.broken = False  # a quote was never closed
+        self.broken = False  # a quote or bracket was never closed
         self.values: dict[str, str] = {}
         self.choices: list[list[str]] = []
         self.files: dict[str, str] = {}  # those that the text itself writes
@@ -78,7 +78,7 @@ class Scope:
             for value in reversed(self.choices[int(number)]):
                 self.spend(1, len(text) + len(value) * text.count(CHOICE))
                 waiting.append(text.replace(mark, value).replace(unquoted(mark), unquoted(value)))
-        return done
+        return list(dict.fromkeys(done))
 
     def fields(self, words: list[str]) -> list[list[str]]:
         """Each list of arguments that these words can become."""

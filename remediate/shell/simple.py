@@ -8,8 +8,8 @@ class Command:
 
     def __init__(self, words: list[str], line: int = 0, outer: "Command | None" = None) -> None:
         """`outer` is the command that runs this one, and gives it its input and output."""
-        self.path = words[0]
-        self.program = self.path.rpartition("/")[2].removesuffix(".exe")
+        self.path = path = words[0]
+        self.program = path if path[-1:] == ")" else path.rpartition("/")[2].removesuffix(".exe")
         self.args = words[1:]
         self.line = line
         self.script = ""

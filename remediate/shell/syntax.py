@@ -3,7 +3,7 @@
 from .scope import FOLDER, Scope
 from .simple import Command
 from .tokens import REDIRECTS, TokenReader, is_assignment
-from .words import unescape
+from .words import SYNTAX, unescape
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -11,8 +11,15 @@ if TYPE_CHECKING:
 
 _OPENERS = {"{", "if", "while", "until", "for", "select", "case"}
 _CLOSERS = {"}", "fi", "done", "esac"}
-_KEYWORDS = {*_OPENERS, *_CLOSERS, "then", "else", "elif", "do", "!", "function", "coproc", "$"}
+_PROMPT = "$"
+_KEYWORDS = _OPENERS | _CLOSERS | {"then", "else", "elif", "do", "!", "function", "time", _PROMPT}
 _DECLARERS = {"export", "local", "declare", "readonly", "typeset"}
+
+
+def plain_words(text: str) -> list[str]:
+    """The words of a text that is one command with no syntax in it at all; otherwise none."""
+    words = text.split() if len(text) < 1000 and SYNTAX.isdisjoint(text) else []
+    return [] if words and (words[0] in _KEYWORDS or "=" in words[0]) else words
 
 
 def printed_by(command: Command) -> str:
@@ -45,15 +52,15 @@ class Reader(TokenReader):
         self.run = run
         self.line = line
 
-    def substitute(self, text: "str | None") -> tuple[str, bool]:
+    def substitute(self, text: "str | None") -> tuple[list[str], bool]:
         before = self.scope.snapshot()
         self.scope.descend()
         reader = self if text is None else Reader(text, self.line, self.scope, self.run)
         block = Block(reader)
-        printed = block.read(nested=text is None)
+        block.read(nested=text is None)
         self.scope.depth -= 1
         self.scope.values = before
-        return printed, block.count == 1
+        return [output.rstrip("\n") for output in block.printed], block.count == 1
 
     def expand(self, text: str) -> str:
         return Reader(text, self.line, self.scope, self.run).until("")
@@ -65,7 +72,7 @@ class Block:
     def __init__(self, reader: Reader) -> None:
         self.reader = reader
         self.scope = reader.scope
-        self.printed: list[str] = []
+        self.printed: list[str] = []  # by its commands, as far as their words tell
         self.count = 0  # of the commands read
         self.piece = 0  # where in `printed` the latest command, simple or compound, begins
         self.open: list[tuple[str, int, dict[str, str]]] = []  # keyword, piece, variables
@@ -73,8 +80,7 @@ class Block:
         self.in_pattern = False  # of a `case`
         self.unsure = False  # whether the next command depends on a test
 
-    def read(self, nested: bool = False) -> str:
-        """Returns what the commands print, as far as that is known."""
+    def read(self, nested: bool = False) -> None:
         reader, piped = self.reader, ""
         while True:
             reader.skip_blanks()
@@ -85,11 +91,13 @@ class Block:
             while (operator := reader.words(words)) in REDIRECTS or self.in_test(words, operator):
                 if operator in REDIRECTS and not self.in_test(words, operator):
                     stdin = self.redirect(operator, writes) or stdin
+            if operator == "\n" and not words and not writes:
+                continue
             is_closer = bool(words) and words[0] in _CLOSERS
-            if words[:1] == ["time"] and _OPENERS.intersection(words[1:2]):
-                del words[0]
             if words and words[0] in _KEYWORDS:
                 words = self.keywords(words, start)
+            if words[:1] == ["[["] and words[-1] != "]]":
+                self.scope.broken = True
             if self.in_pattern and operator:
                 self.in_pattern = operator != ")"
                 continue
@@ -109,7 +117,7 @@ class Block:
                 self.end_branch()
                 self.in_pattern = True
             if not operator or (nested and operator == ")"):
-                return "\n".join(self.printed).rstrip("\n")
+                return
 
     @staticmethod
     def in_test(words: list[str], operator: str) -> bool:
@@ -137,6 +145,8 @@ class Block:
         """Act on the keywords with which a command begins, and return the other words."""
         at = 0
         while at < len(words) and (word := words[at]) in _KEYWORDS:
+            if word == "time" and _OPENERS.isdisjoint(words[at + 1 : at + 2]):
+                break  # a wrapper, with flags of its own
             at += 1
             if word in _OPENERS:
                 self.open.append((word, len(self.printed), self.scope.snapshot()))
@@ -183,12 +193,14 @@ class Block:
                 self.define(words[0], reader.at)
             return True
         self.piece = len(self.printed)
-        self.printed.append(reader.substitute(None)[0])
+        self.printed += reader.substitute(None)[0]
         return not words
 
     def simple(self, words: list[str], line: int, stdin: str, writes: list[str]) -> None:
         scope = self.scope
-        count = next((n for n, word in enumerate(words) if not is_assignment(word)), len(words))
+        count = 0
+        while count < len(words) and is_assignment(words[count]):
+            count += 1
         if count == len(words) or words[count] in _DECLARERS:
             for word in filter(is_assignment, words):
                 self.assign(*word.split("=", 1))
@@ -207,7 +219,7 @@ class Block:
                 command.folder = scope.plain(command.folder).partition("\n")[0]
             if scope.files and not stdin:
                 command.stdin = next((scope.files[w] for w in fields if w in scope.files), "")
-            scope.spend(len(fields), len(command.stdin))
+            scope.spend(len(fields), len(command.stdin) + len(command.folder))
             self.note(command)
             self.run_with_output(command)
 

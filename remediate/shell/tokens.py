@@ -51,7 +51,8 @@ class TokenReader(WordReader):
                 self.at = self.line_end(start)
                 continue
             if char not in OPERATORS or char in ("<", ">"):
-                sets = is_assignment(text[start : self.word_ends.find(1, start)])
+                head = text[start : self.word_ends.find(1, start)]
+                sets = "=" in head and is_assignment(head)
                 word = self.word(split=not sets)
                 if sets and word.endswith("=") and text.startswith("(", self.at):
                     word += (BREAK if word.endswith("+=") else "") + self.array()
@@ -70,8 +71,9 @@ class TokenReader(WordReader):
         items: list[str] = []
         self.at += 1
         self.scope.descend()
-        while self.words(items) == "\n":
+        while (operator := self.words(items)) == "\n":
             pass
+        self.scope.broken |= operator != ")"
         self.scope.depth -= 1
         return BREAK.join(items)
 

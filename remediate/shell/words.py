@@ -4,6 +4,7 @@ from .scope import BLANK, BREAK, EMPTY, Scope, unquoted
 
 NAME = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
 OPERATORS = "\n;&|()<>"
+SYNTAX = frozenset(OPERATORS + "\\'\"`$#")
 
 
 def marker(characters: str) -> bytes:
@@ -22,7 +23,7 @@ def unescape(text: str) -> str:
     return text.replace("\\n", "\n").replace("\\t", "\t")
 
 
-_SYNTAX = marker(OPERATORS + "\\'\"`$#")
+_SYNTAX = marker("".join(SYNTAX))
 _WORD_END = marker(OPERATORS + "\\'\"`$ \t")
 _IN_QUOTES = marker("\\'\"`$}")
 
@@ -37,10 +38,10 @@ class WordReader:
         self.word_ends = marks(text, _WORD_END)
         self.in_quotes = b""
 
-    def substitute(self, text: "str | None") -> tuple[str, bool]:
+    def substitute(self, text: "str | None") -> tuple[list[str], bool]:
         """Read the commands in `text`, or from here to `)`.
 
-        Returns what they are known to print, and whether they can print nothing else.
+        Returns what each is known to print, and whether there was only one.
         """
         raise NotImplementedError
 
@@ -76,7 +77,7 @@ class WordReader:
                 printed = self.substitute(None)[0]
                 parts.append(text[end : self.at])
                 if printed:
-                    self.scope.files[parts[-1]] = printed
+                    self.scope.files[parts[-1]] = "\n".join(printed)
             elif char == "<" and (close := self.placeholder_end()):
                 parts.append(text[end:close])
                 self.at = close
@@ -154,7 +155,7 @@ class WordReader:
         """The value of the `$...` or backquotes here; if that is unknown, the text as typed."""
         text, start = self.text, self.at
         value: str | None = None
-        printed, is_all = "", False
+        printed: list[str] = []
         self.scope.descend()
         if text[start] == "`":
             inside = self.escaped("`").replace("\\`", "`").replace("\\$", "$")
@@ -181,7 +182,9 @@ class WordReader:
             value = text[start : self.at].replace(" ", BLANK).replace("\t", BLANK)
             value = value.replace("\n", ";")
         if printed:
-            value = printed if is_all else self.scope.any_of([value, printed])
+            value = (
+                printed[0] if is_all and not printed[1:] else self.scope.any_of([value, *printed])
+            )
         self.scope.spend(0, len(value))
         return value
 
