@@ -24,7 +24,7 @@ FORMATS = ("text", "json", "markdown", "sarif", "github")
 
 
 @click.command("audit")
-@click.argument("paths", nargs=-1, type=PATH, metavar="[PATH]...")
+@click.argument("paths", nargs=-1, default=(".",), type=PATH, metavar="[PATH]...")
 @click.option("--format", "form", type=click.Choice(FORMATS), default="text", help="Default: text.")
 @check_options
 @click.option("--update-baseline", is_flag=True, help="Accept all that is found today.")
@@ -60,7 +60,7 @@ def command(
         plan = Plan(Path.cwd(), skills=(), roots=(), findings=(), problems=())
     notes = Screen(sys.stderr)
     if update_baseline:
-        _update_baseline(notes, plan, baseline_path(plan, baseline))
+        _update_baseline(notes, plan, baseline_path(plan, baseline), paths, options)
         finish(plan)
     new = not_in_baseline(plan, baseline)
     if form == "text":
@@ -94,12 +94,16 @@ def _render(form: str, plan: Plan, new: list[Alert]) -> str:
     return render_markdown({plan.base.name: plan})
 
 
-def _update_baseline(screen: Screen, plan: Plan, path: Path) -> None:
+def _update_baseline(
+    screen: Screen, plan: Plan, path: Path, paths: tuple[str, ...], options: Options
+) -> None:
     from remediate.report.baseline import read_baseline, updated_baseline
+    from remediate.skills.scope import resolve
     from remediate.write.files import Content, replace_all
 
-    text = updated_baseline(plan, read_baseline(path) if path.exists() else {})
-    replace_all({path: Content(text)})
+    old = read_baseline(path) if path.exists() else {}
+    targets = [target for scope in resolve(paths)[1] for target in scope.targets]
+    replace_all({path: Content(updated_baseline(plan, old, targets, options.passes))})
     screen.line(f"Wrote {path}. Commit it: --check now fails only on what is new.")
 
 
@@ -111,6 +115,6 @@ def _print_managed_settings(paths: tuple[str, ...], options: Options) -> None:
 
     if len(paths) > 1:
         raise click.UsageError("--managed-settings reads the config of one PATH.")
-    base, _ = resolve(paths := paths or (".",))
+    base, _ = resolve(paths)
     config = load_config(folders_up(Path(paths[0]).resolve(), base), options.config)
     sys.stdout.write(dump(managed_settings(config)))

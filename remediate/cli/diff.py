@@ -14,7 +14,7 @@ from remediate.report.screen import Screen
 
 
 @click.command("diff")
-@click.argument("paths", nargs=-1, type=PATH, metavar="[PATH]...")
+@click.argument("paths", nargs=-1, default=(".",), type=PATH, metavar="[PATH]...")
 @click.option("--html", type=FILE, help="Also write the review as one self-contained page.")
 @show_guard
 @check_options

@@ -2,6 +2,8 @@
 
 import os
 import sys
+from contextlib import suppress
+from dataclasses import replace
 
 import click
 
@@ -31,12 +33,23 @@ def command(skill: str, path: str | None, options: Options) -> None:
     finish(plan)
 
 
+def _at_path(path: str, options: Options) -> tuple[Plan, list[SkillReport]]:
+    """The guard is decided for a whole root, so the answer comes from a plan of the repository."""
+    own = make_plan([path], options)
+    wanted = {skill.path for skill in own.skills}
+    with suppress(NoSkillsError):  # a file that is a skill only because it was named
+        whole = make_plan([str(own.base)], options)
+        found = [skill for skill in whole.skills if skill.path in wanted]
+        if whole.base == own.base and len(found) == len(wanted):
+            return replace(whole, problems=own.problems), found
+    return own, list(own.skills)
+
+
 def _find(wanted: str, path: str | None, options: Options) -> tuple[Plan, list[SkillReport]]:
     name = wanted.removeprefix("/")
     if os.path.exists(wanted) or "/" in name or os.sep in name:
         try:
-            plan = make_plan([wanted], options)
-            return plan, list(plan.skills)
+            return _at_path(wanted, options)
         except NoSkillsError:
             if os.path.basename(wanted) != wanted:  # else `deploy` may be a folder and a skill
                 raise
@@ -50,7 +63,7 @@ def _find(wanted: str, path: str | None, options: Options) -> tuple[Plan, list[S
         except NoSkillsError:
             continue
         if found := [s for s in plan.skills if name in (s.name, f"{s.root.plugin}:{s.name}")]:
-            return plan, found
+            return replace(plan, problems=()), found
         known += (skill.name for skill in plan.skills)
     from difflib import get_close_matches
 

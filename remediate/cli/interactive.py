@@ -4,8 +4,6 @@ Planning again is what keeps the accepted changes a whole: a declined split is o
 and the guard's policy follows the skills as they will really be.
 """
 
-from pathlib import Path
-
 import click
 
 from remediate.cli.run import make_plan
@@ -53,7 +51,7 @@ def review(
         refused = {c.decision.id for c in (left if answer == "quit" else [change])}
         options = options._replace(declined=options.declined | refused)
         plan = make_plan([path], options)
-    edits = suppression_edits(plan.base, Path(path), never)
+    edits = suppression_edits(plan.base, never)
     if not edits:
         return plan, []
     show_edits(screen, edits, copies=True)

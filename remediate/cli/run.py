@@ -17,7 +17,7 @@ from remediate.report.words import count, first
 
 def make_plan(paths: Sequence[str], options: Options) -> Plan:
     with progress("Reading skills") as report:
-        return remediate.plan(paths or (".",), options, progress=report)
+        return remediate.plan(paths, options, progress=report)
 
 
 def baseline_path(plan: Plan, given: Path | None) -> Path:
@@ -54,7 +54,7 @@ def fails_check(screen: Screen, plan: Plan, new: Sequence[Alert]) -> bool:
 def suggest_apply(screen: Screen, plan: Plan, paths: tuple[str, ...], options: Options) -> None:
     in_git = (plan.base / ".git").exists()
     more = () if in_git and len(paths) < 2 else ("--in-place",)
-    shown, rest = first(paths or (".",), 5)
+    shown, rest = first(paths, 5)
     for path in shown:
         suggest(screen, command_line("apply", (path,), options, *more))
     if rest:

@@ -9,22 +9,19 @@ from pathlib import Path
 from remediate.config.load import FILE_NAME, find_config, folders_up
 from remediate.errors import RemediateError
 from remediate.model import Decision, FileChange
-from remediate.skills.scope import resolve
-from remediate.skills.tree import Tree, is_within
+from remediate.skills.tree import Tree
 
 
-def suppression_edits(
-    base: Path, path: Path, declined: Iterable[tuple[Decision, str]]
-) -> list[FileChange]:
-    """Record each decision with its reason, in the file that a run on `path` reads."""
-    tree, (_, scopes) = Tree(base), resolve([path])
+def suppression_edits(base: Path, declined: Iterable[tuple[Decision, str]]) -> list[FileChange]:
+    """Record each decision with its reason, in the file that governs its skill or root."""
+    tree = Tree(base)
     texts: dict[str, str] = {}
     for decision, reason in declined:
-        scope = next(scope for scope in scopes if is_within(decision.subject, scope.top))
-        top = base / scope.top
-        file = find_config(folders_up(base / scope.targets[0], top)) or top / FILE_NAME
+        subject = base / decision.subject
+        top = next((up for up in folders_up(subject, base) if (up / ".git").exists()), base)
+        file = find_config(folders_up(subject, top)) or top / FILE_NAME
         name = file.relative_to(base).as_posix()
-        skill = glob.escape((base / decision.subject).relative_to(top).as_posix())
+        skill = glob.escape(subject.relative_to(file.parent).as_posix())
         table = {"skill": skill, "check": decision.pass_name, "reason": reason}
         texts[name] = _appended(texts.get(name) or tree.read(name) or "", table, file)
     return [tree.edit(name, text) for name, text in texts.items()]

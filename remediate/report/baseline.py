@@ -6,12 +6,13 @@ while one more risky command in a known skill is new.
 
 import json
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from remediate.errors import RemediateError
-from remediate.model import Plan
+from remediate.model import PASSES, Plan
 from remediate.report.alerts import Alert, alerts
+from remediate.skills.tree import is_within
 
 VERSION = 1
 
@@ -49,10 +50,16 @@ def new_alerts(found: Iterable[Alert], baseline: Baseline) -> list[Alert]:
     return new
 
 
-def updated_baseline(plan: Plan, old: Baseline) -> str:
-    """The file's new text. Entries for skills outside this plan stay, while those skills exist."""
-    seen = {skill.path for skill in plan.skills} | {report.root.path for report in plan.roots}
-    kept = {k: v for k, v in old.items() if k[0] not in seen and (plan.base / k[0]).exists()}
+def updated_baseline(
+    plan: Plan, old: Baseline, targets: Sequence[str], passes: Sequence[str]
+) -> str:
+    """The file's new text. Entries about other places or passes than this run's stay."""
+    left_out = set(PASSES).difference(passes)
+    kept = {
+        (path, check, kind): lines
+        for (path, check, kind), lines in old.items()
+        if check in left_out or not any(is_within(path, target) for target in targets)
+    }
     merged = kept | _gather((_key(alert), alert.lines) for alert in alerts(plan))
     known = [
         {"path": path, "check": check, "kind": kind, "lines": sorted(lines.elements())}

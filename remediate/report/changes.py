@@ -1,7 +1,8 @@
 """A plan's changes, in the units in which a person accepts or declines them."""
 
+import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from remediate.model import (
@@ -16,7 +17,7 @@ from remediate.model import (
     Status,
 )
 from remediate.report.layers import label
-from remediate.report.words import count
+from remediate.report.words import count, sentence
 
 TITLES: dict[PassName, str] = {
     "split": "Split previews from the actions that follow them",
@@ -79,6 +80,19 @@ def changes(plan: Plan) -> list[Change]:
             Change(called[decision.subject], decision, decision.edits, risks[decision.subject])
         )
     return found
+
+
+def notices(made: Sequence[Change]) -> list[tuple[str, list[str]]]:
+    """Each thing that users will notice, once, with the skills it is about unless that is all."""
+    about: dict[str, list[Change]] = defaultdict(list)
+    for change in made:
+        for part in filter(None, re.split(r"(?<=\.) (?=[A-Z])", change.decision.notice)):
+            own_name = rf"(?<=[/:]){re.escape(change.name)}\b"
+            about[re.sub(own_name, "NAME", part) if len(made) > 1 else part].append(change)
+    return [
+        (sentence(text), [c.name for c in its if len(its) < len(made)])
+        for text, its in about.items()
+    ]
 
 
 def _better_guarded(skills: Iterable[SkillReport]) -> dict[str, tuple[Risk, ...]]:

@@ -5,8 +5,8 @@ import textwrap
 from collections.abc import Sequence
 
 from remediate.model import PASSES, FileChange, PassName, Plan
-from remediate.report.changes import TITLES, Change, changes
-from remediate.report.words import excerpt, first, inert, sentence
+from remediate.report.changes import TITLES, Change, changes, notices
+from remediate.report.words import first, inert, listed
 from remediate.write.commits import Commit
 
 _WHY: dict[PassName, str] = {
@@ -49,10 +49,10 @@ def _message(name: PassName, made: Sequence[Change]) -> str:
         return _join(TITLES[name], _fill("This completes the -execute skills just added."))
     items = []
     for change in made:
-        evidence = [f"({e.where}: {excerpt(e.text, 80)})" for e in change.decision.evidence[:1]]
-        items.append(" ".join([f"{change.name}: {change.decision.reason}", *evidence]))
-    notices = [sentence(n) for n in dict.fromkeys(c.decision.notice for c in made) if n]
-    noticed = f"What users will notice:\n{_list(notices)}" if notices else ""
+        places = [f"({item.where})" for item in change.decision.evidence[:1]]
+        items.append(" ".join([f"{change.name}: {change.decision.reason}", *places]))
+    seen = [f"{text} ({listed(names)})" if names else text for text, names in notices(made)]
+    noticed = f"What users will notice:\n{_list(seen)}" if seen else ""
     return _join(TITLES[name], _fill(_WHY[name]), _list(items), noticed)
 
 

@@ -9,9 +9,9 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from remediate.model import PASSES, Evidence, Layer, Plan, SkillReport
 from remediate.report.alerts import Alert, not_fixed, unenforced
-from remediate.report.changes import TITLES, Change, changes
+from remediate.report.changes import TITLES, Change, changes, notices
 from remediate.report.layers import NAMES, action_totals, skill_totals
-from remediate.report.words import count, excerpt, first, inert, sentence
+from remediate.report.words import count, excerpt, first, inert, listed
 
 TITLE = "Harden Claude Code skills"
 MAX_CHARACTERS = 60_000  # GitHub refuses a description of more than 65,536
@@ -94,35 +94,31 @@ def _totals(skills: Sequence[SkillReport]) -> Iterator[str]:
 def _sections(plan: Plan, made: Sequence[Change], limit: int) -> Iterator[str]:
     for name in PASSES:
         ours = [change for change in made if change.decision.pass_name == name]
-        notices = {change.decision.notice for change in ours}
-        shared = notices.pop() if len(notices) == 1 else ""
-        items = [_change(change, with_notice=not shared) for change in ours]
-        lead = f"What users will notice: {prose(sentence(shared))}" if shared else ""
-        yield from _section(TITLES[name], items, limit, lead)
+        yield from _section(TITLES[name], [*map(_change, ours)], limit)
+        if seen := notices(ours)[: max(limit, 3)]:
+            yield "\n**What users will notice**\n"
+        for text, names in seen:
+            yield f"- {prose(text)}" + (f" ({listed([*map(code, names)])})" if names else "")
     problems = [f"- {code(p.path)}: {prose(p.message)}" for p in plan.problems]
     yield from _section("Not fixed", [*problems, *map(_alert, not_fixed(plan))], limit)
     yield from _section("Still without layer 3", [*map(_alert, unenforced(plan))], limit)
 
 
-def _section(title: str, items: Sequence[str], limit: int, lead: str = "") -> Iterator[str]:
+def _section(title: str, items: Sequence[str], limit: int) -> Iterator[str]:
     if items:
         yield f"\n### {title} ({len(items):,})\n"
-        if lead:
-            yield f"{lead}\n"
         shown, more = first(items, limit)
         yield from shown
         if more:
             yield f"- …{more}; `remediate audit` lists them all"
 
 
-def _change(change: Change, *, with_notice: bool) -> str:
+def _change(change: Change) -> str:
     decision = change.decision
     lines = [f"- **{code(change.name)}**: {prose(decision.reason)}"]
     lines += map(_evidence, decision.evidence[:2])
     if change.layers and decision.pass_name != "read-only":
         lines.append(f"  - Layer {change.layers}")
-    if with_notice and decision.notice:
-        lines.append(f"  - Users will notice: {prose(decision.notice)}")
     return "\n".join(lines)
 
 

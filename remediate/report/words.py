@@ -40,6 +40,11 @@ def first(items: Sequence[Item], limit: int) -> tuple[Sequence[Item], str]:
     return items[:limit], f"and {len(items) - limit:,} more" if len(items) > limit else ""
 
 
+def listed(names: Sequence[str]) -> str:
+    shown, more = first(names, 10)
+    return ", ".join(filter(None, (*shown, more)))
+
+
 def visible(hunk_line: str) -> str:
     """A line of a hunk without its sign, BOM and line end."""
     return inert(hunk_line[1:].removeprefix("\ufeff").removesuffix("\n").removesuffix("\r"))
