@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from remediate.effects.commands import Follower
+from remediate.effects.effect import Effects
 from remediate.effects.facts import Action, Edit, Standing
 from remediate.effects.reading import Order, Reading, Run
 from remediate.effects.steps import Role, Step
@@ -13,12 +14,16 @@ from remediate.shell.catalogue import is_preview
 from remediate.skills.outline import Block, Section
 
 _MCP_TOOL = re.compile(r"\bmcp__[\w-]+__([\w-]+)")
-_DOCUMENT_PATH = re.compile(r"[^\s`\"'(（「：:，]+\.(?:mdx?|txt|rst|adoc|html|docx|pdf)\b")
+_DOCUMENT_PATH = re.compile(r"[^\s`\"'(（「：:，]+\.(?:mdx?|rst|adoc|html|docx|pdf)\b")
 _PLACEHOLDER = re.compile(r"[{<$][\w{}<>-]*(?:path|file)[\w{}<>-]*", re.I)
-_WORKING_FILE = re.compile(r"\b(?:logs?|state|progress|todo|changelog|readme)\.|/logs?/", re.I)
-_OBJECT_CHARS = 90  # how far from its verb the file that is changed may be named
+_OTHER_PATH = re.compile(r"[\w}>\]]\.[a-z]{1,5}\b(?<!e\.g)|`[^` ]*/`")
+_WORKING_FILE = re.compile(
+    r"\b(?:logs?|state|progress|todo|changelog|readme)\.|/(?:logs?|state)/", re.I
+)
+_OBJECT_CHARS = 70  # how far from its verb the file that is changed may be named
 _MOST_ENTRIES = 2  # a procedure outside steps has few; a handbook has one for each topic
 _HANDBOOK_SECTIONS = 6
+_MANUAL_SECTIONS = 10  # so long a skill acts only as its description says; the rest is reference
 
 
 @dataclass
@@ -28,6 +33,7 @@ class Survey:
     unknown: list[Evidence] = field(default_factory=list)
     opaque: list[Evidence] = field(default_factory=list)
     is_handbook: bool = False
+    is_long: bool = False
 
 
 def survey(reading: Reading, follower: Follower, *, is_invoked: bool = False) -> Survey:
@@ -41,7 +47,9 @@ def survey(reading: Reading, follower: Follower, *, is_invoked: bool = False) ->
         _add_order(found, reading, order, commanded)
     found.actions = sorted(dict.fromkeys(found.actions), key=lambda action: action.line)
     found.edits.sort()
-    found.is_handbook = _is_handbook(reading, found.actions, is_invoked)
+    fenced = {block.section for block in reading.outline.blocks if block.kind == "fence"}
+    found.is_long = len(fenced) >= _MANUAL_SECTIONS
+    found.is_handbook = _is_handbook(reading, found.actions, fenced, is_invoked)
     return found
 
 
@@ -53,11 +61,16 @@ def _standing(reading: Reading, block: Block, sentence: str) -> Standing | None:
         return Standing.REFERENCE if block.kind == "fence" else None
     if role in (Role.ROLLBACK, Role.ASIDE):
         return Standing.ASIDE
+    step = steps.at(block.line)
     if block.kind == "row" and not re.match(r"\W*\d", block.text):
         return Standing.REFERENCE
+    if block.kind == "paragraph":
+        is_remark = role is Role.PLAIN and steps.all and not step and not block.item
+        is_remark = is_remark and not has("run_verb", sentence.partition("`")[0])
+        if is_remark or reading.outline.is_quoted(block.line):
+            return Standing.REFERENCE
     leads = (reading.prose(lead) for lead in reading.leads(block))
     sentences = [sentence, *(lead.sentence(len(lead.low) - 1, len(lead.low)) for lead in leads)]
-    step = steps.at(block.line)
     if any(has("on_failure", text) for text in sentences) or (step and steps.is_support(step)):
         return Standing.ASIDE
     return Standing.LIVE
@@ -74,7 +87,7 @@ def _add_run(found: Survey, reading: Reading, follower: Follower, run: Run) -> N
     if not (effects.risky or target):
         return
     standing = Standing.LIVE if run.at_load else _standing(reading, run.block, run.sentence)
-    if standing is None:
+    if standing is None or _is_lone_apply(reading, run, effects):
         return
     if target:
         found.actions.append(Action("agent-config", evidence, run.line, standing, subject=target))
@@ -82,6 +95,15 @@ def _add_run(found: Survey, reading: Reading, follower: Follower, run: Run) -> N
         via = run.command if command is not run.command else None
         action = Action(kind, where, run.line, standing, command, rule, verdict, via, run.at_load)
         found.actions.append(action)
+
+
+def _is_lone_apply(reading: Reading, run: Run, effects: Effects) -> bool:
+    """An unknown program's `apply` is known to act only beside its `plan` or dry run."""
+    command = run.command
+    if "apply" not in command.args[:3] or any(effect.rule for effect in effects.risky):
+        return False
+    others = (other.command for other in reading.runs if other.command.program == command.program)
+    return not any(map(local.looks_like_preview, others)) and "--confirm" not in command.args
 
 
 def _add_tools(found: Survey, reading: Reading) -> None:
@@ -107,7 +129,7 @@ def _add_order(
     is_in_flow = steps.role(block.section) is Role.FLOW or steps.at(block.line) is not None
     if order.effect in ("save", "edit"):
         if order.effect == "save" or _is_edit_step(reading, block, is_in_flow):
-            found.edits.append(Edit(order.line, evidence))
+            found.edits.append(Edit(order.line, evidence, is_certain_edit(reading, order)))
         kind, subject = _file_action(reading, order) if is_in_flow else ("", "")
     standing = _standing(reading, block, order.sentence) if kind else None
     if standing is None or reading.lexicon.has("preview", order.sentence):
@@ -119,10 +141,22 @@ def _add_order(
     runs = [run.command for run in reading.runs if unit.line <= run.line <= unit.end]
     if (block.kind == "heading" and not is_in_flow) or (is_title and any(map(is_preview, runs))):
         return
-    if standing is Standing.LIVE and not is_in_flow and steps.all:
-        standing = Standing.REFERENCE  # an introduction to the steps, or a remark on them
     action = Action(kind, evidence, order.line, standing, subject=subject, effect=order.effect)
-    found.actions.append(action)
+    if not any(
+        (a.kind, a.subject) == (kind, subject) and _unit(reading, a.line) is unit
+        for a in found.actions
+        if subject
+    ):
+        found.actions.append(action)
+
+
+def is_certain_edit(reading: Reading, order: Order) -> bool:
+    """Saving to a path, committing, or what a step opens with; other verbs may be advice."""
+    has, words = reading.lexicon.has, order.words.lower()
+    step = reading.steps.at(order.line)
+    if (step and step.line == order.line) or has("commits", words):
+        return True
+    return order.effect == "save" and not has("creates", words) and order.block.kind != "heading"
 
 
 def _is_edit_step(reading: Reading, block: Block, is_in_flow: bool) -> bool:
@@ -136,7 +170,8 @@ def _file_action(reading: Reading, order: Order) -> tuple[str, str]:
     """The kind and the path, if an instruction changes the agent's own files or saves a draft."""
     has, block = reading.lexicon.has, order.block
     said = order.words[:_OBJECT_CHARS] if order.sentence.isascii() else order.sentence
-    if agent_file := reading.lexicon["agent_file"].search(said.lower()):
+    agent_file = reading.lexicon["agent_file"].search(said.lower())
+    if agent_file and not has("cited", said[: agent_file.start()].lower()):
         names = re.findall(
             r"(?i)(?:CLAUDE|AGENTS)(?:\.local)?\.md|settings[.a-z]*json|skills?\b", said
         )
@@ -144,32 +179,53 @@ def _file_action(reading: Reading, order: Order) -> tuple[str, str]:
         subject = " / ".join(dict.fromkeys("skills" if n == "skill" else n for n in spelled))
         return "agent-config", subject or agent_file[0]
     if order.effect != "save":
-        return "", ""
-    said = reading.prose(block).sentence_as_written(order.start)
-    if said.endswith((":", "：")):
-        said += " " + " ".join(b.text for b in reading.outline.blocks[block.index + 1 :][:1])
-    paths = [*_DOCUMENT_PATH.findall(order.words), *_DOCUMENT_PATH.findall(said)]
-    paths = [p for p in paths if not re.search("templ|referenc", p)] or _PLACEHOLDER.findall(said)
+        return _applied_to_agent_file(reading, order)
     step = reading.steps.at(block.line)
     titles = [block.section.title.lower(), step.title[:40] if step else ""]
     if not any(has("saving", title) for title in titles):
         return "", ""
+    said = reading.prose(block).sentence_as_written(order.start)
+    paths = _paths(order.words) or _paths(said)
+    if not paths and not _OTHER_PATH.search(said):
+        owner = block.item.lineage()[-1] if block.item and block.item.number else block.section
+        near = (b for b in reading.outline.between(owner.line, owner.end) if b.kind != "fence")
+        paths = next(
+            filter(None, (_paths(b.text) for b in sorted(near, key=lambda b: b.line < block.line))),
+            [],
+        )
     if paths and not local.is_temporary(paths[0]) and not _WORKING_FILE.search(paths[0]):
         return "write", paths[0]
     return "", ""
+
+
+def _applied_to_agent_file(reading: Reading, order: Order) -> tuple[str, str]:
+    """ "Apply the changes", in a skill whose description says which file it maintains."""
+    description = reading.document.header.get("description")
+    named = re.search(r"(?:CLAUDE|AGENTS)\.md", description)
+    return (
+        ("agent-config", named[0])
+        if named and reading.lexicon.has("applies", order.words.lower())
+        else ("", "")
+    )
+
+
+def _paths(text: str) -> list[str]:
+    documents = [p for p in _DOCUMENT_PATH.findall(text) if not re.search("templ|referenc", p)]
+    return documents or _PLACEHOLDER.findall(text)
 
 
 def _unit(reading: Reading, line: int) -> Step | Section:
     return reading.steps.at(line) or reading.outline.block_at(line).section
 
 
-def _is_handbook(reading: Reading, actions: list[Action], is_invoked: bool) -> bool:
+def _is_handbook(
+    reading: Reading, actions: list[Action], fenced: set[Section], is_invoked: bool
+) -> bool:
     """Many topics, each with commands to choose from, and no one run through them."""
     steps, block_at = reading.steps, reading.outline.block_at
     live = [block_at(a.line) for a in actions if a.standing is Standing.LIVE and not a.at_load]
     if len({steps.entry(block) for block in live}) > _MOST_ENTRIES + 1 + is_invoked:
         return True
-    fenced = {block.section for block in reading.outline.blocks if block.kind == "fence"}
     topics = [s for s in fenced if steps.role(s) in (Role.PLAIN, Role.BACKGROUND)]
     in_flow = sum(steps.role(section) is Role.FLOW for section in fenced)
     return not is_invoked and len(topics) >= max(_HANDBOOK_SECTIONS, 2 * in_flow)

@@ -44,6 +44,12 @@ class Callers:
             self._calls[name] = list(found)
         return self._calls[name]
 
+    def called_by(self, skill: Skill) -> Iterator[tuple[str, Call]]:
+        """The names of the skills that this one runs."""
+        for name, naming in self._naming.items():
+            if any(other.path == skill.path for other in naming):
+                yield from ((name, call) for call in _calls(skill, name, "hands_over"))
+
     def agents(self, name: str) -> list[Call]:
         """The agents that load it, through their `skills:` list."""
         return self._preloaded.get(name, [])
@@ -109,7 +115,7 @@ def _search(pattern: str, path: str, text: str) -> Evidence | None:
     return None
 
 
-def _calls(skill: Skill, name: str) -> Iterator[Call]:
+def _calls(skill: Skill, name: str, verbs: str = "call") -> Iterator[Call]:
     """A call is a verb such as "run" with the name, set off as one: `/x`, `x`, or "x skill"."""
     word = re.escape(name)
     mention = re.compile(
@@ -126,13 +132,17 @@ def _calls(skill: Skill, name: str) -> Iterator[Call]:
     for block in skill.outline.blocks:
         if name not in block.text or steps.role(block.section) not in (Role.PLAIN, Role.FLOW):
             continue
+        is_data = block.kind == "fence" and block.language not in ("", "text")
+        is_remark = block.kind == "row" or (
+            verbs != "call" and steps.all and not steps.at(block.line)
+        )
+        if is_data or is_remark or skill.outline.is_quoted(block.line):
+            continue
         prose = Prose(block, lexicon)
         for found in mention.finditer(prose.text):
             start, end = found.span()
             before, after = prose.low[max(start - _LONGEST_LEAD, 0) : start], prose.low[end:]
-            is_call = lexicon.has("call", before) or lexicon.has(
-                "call_after", after[:_LONGEST_LEAD]
-            )
+            is_call = lexicon.has(verbs, before) or lexicon.has("call_after", after[:_LONGEST_LEAD])
             if is_call and prose.is_meant(start, end):
                 yield Call(skill.path, skill.evidence(prose.line(start) + (block.kind == "fence")))
                 return

@@ -48,7 +48,7 @@ class Follower:
                 found.risky.append(Effect(kind, evidence, command, own.match, own.verdict))
         elif rule := judge(command):
             found.risky.append(Effect(rule.kind, evidence, command, rule.id, rule.verdict))
-        elif command.script or local.task_of(command) or not local.is_known(command.program):
+        elif command.script or local.task_of(command) or local.is_little_known(command.program):
             if not is_preview(command) and "--help" not in command.args:
                 found = self._wrapped(command, evidence, depth)
         elif command.program == "curl" and (kind := _request_kind(command)):
@@ -96,6 +96,7 @@ class Follower:
             found.risky.append(Effect(kind, evidence, command))
         elif inner is None and not local.is_harmless_name(task):
             found.unknown.append(evidence)
+            found.writes += [evidence] if local.is_changing_name(*names) else []
         return found
 
     def _task(self, command: Command, task: str, depth: int) -> Effects | None:

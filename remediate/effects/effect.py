@@ -10,6 +10,9 @@ from remediate.shell.commands import Command
 _HARMLESS_URL = re.compile(
     r"localhost|127\.0\.0\.1|login|token|auth|search|query|graphql|completions|embeddings", re.I
 )
+_POSTING_URL = re.compile(
+    r"hook|slack|comment|issue|ticket|send|notif|deploy|dispatch|publish|release|order|refund", re.I
+)
 
 
 class Effect(NamedTuple):
@@ -36,5 +39,7 @@ class Effects:
 
 def http_kind(method: str, url: str) -> str:
     """The kind of action that a request is, or "". A POST is often a login or a query."""
-    kinds = {"POST": "send", "PUT": "send", "PATCH": "send", "DELETE": "delete"}
+    kinds = {"PUT": "send", "PATCH": "send", "DELETE": "delete"}
+    if _POSTING_URL.search(url):
+        kinds["POST"] = "send"
     return "" if _HARMLESS_URL.search(url) else kinds.get(method.upper(), "")

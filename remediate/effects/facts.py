@@ -38,6 +38,7 @@ class Action(NamedTuple):
 class Edit(NamedTuple):
     line: int  # of the skill's own file
     evidence: Evidence
+    is_certain: bool = True  # False for a bare verb such as "fix", which may be advice
 
 
 class Facts(NamedTuple):

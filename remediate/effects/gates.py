@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import partial
 
 from remediate.effects.facts import Action, Standing
 from remediate.effects.reading import Reading
@@ -30,10 +31,11 @@ def with_gates(reading: Reading, actions: list[Action]) -> list[Action]:
     """Each action with the strongest confirmation that stands before it."""
     if not actions:
         return actions
-    gates = sorted(_gates(reading), key=lambda gate: (-gate.layer, -gate.block.line))
+    gates = list(_gates(reading))
     gated = []
     for action in actions:
-        gate = next((g for g in gates if _covers(reading, g, action)), None)
+        ranked = sorted(gates, key=partial(_rank, reading, action))
+        gate = next((g for g in ranked if _covers(reading, g, action)), None)
         if gate and not action.at_load:
             gate.covered.add((action.kind, reading.outline.block_at(action.line).line))
             action = action._replace(gate=gate.layer, gate_line=gate.block.line)
@@ -52,11 +54,19 @@ def reaches(reading: Reading, gate: Block, line: int) -> bool:
     """Whether every way to the action at `line` leads through the block `gate`."""
     steps, block = reading.steps, reading.outline.block_at(line)
     branch = steps.branch(gate)
-    if gate.line > line or (branch and line > branch.end):
+    is_right_under = block.kind == "heading" and gate.section is block.section
+    if (gate.line > line and not is_right_under) or (branch and line > branch.end):
         return False
     if steps.entry(gate) != steps.entry(block):
         return False
     return not any(jump.line < gate.line < jump.target.line <= line for jump in steps.jumps)
+
+
+def _rank(reading: Reading, action: Action, gate: _Gate) -> tuple[int, ...]:
+    """The stronger first; then the step that asks, ahead of a later "after approval, do…"."""
+    line, start = gate.block.line, reading.outline.block_at(action.line).line
+    is_just_before = line < start and steps_between(reading, line, start) <= 1
+    return -gate.layer, not is_just_before, line > start, -line
 
 
 def _gates(reading: Reading) -> Iterator[_Gate]:
@@ -109,7 +119,21 @@ def _covers(reading: Reading, gate: _Gate, action: Action) -> bool:
     if gate.block is not block and has("condition", gate.text) and not has("approved", gate.text):
         return names_it
     is_near = steps_between(reading, gate.block.line, action.line) <= 1
+    if gate.block is not block and _is_about_something_else(reading, gate) and not names_it:
+        return False
     return (is_near and (is_approval or names_it)) or (is_approval and names_it)
+
+
+def _is_about_something_else(reading: Reading, gate: _Gate) -> bool:
+    """A sentence in the middle of a list of things to do, with more work after it."""
+    item = gate.block.item
+    if gate.layer is not Layer.SENTENCE or item is None or item.number is not None:
+        return False
+    step = reading.steps.at(gate.block.line)
+    return (
+        step is not None
+        and len(reading.outline.between(item.end + 1, step.end)) > _FOLLOWING_BLOCKS
+    )
 
 
 def steps_between(reading: Reading, first: int, last: int) -> int:

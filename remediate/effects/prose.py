@@ -11,7 +11,7 @@ _SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)[.!?;](?= )|[。！？；]")
 _ASIDE = re.compile(r"\([^()]*\)|（[^（）]*）")
 _COMMENT = re.compile(r"<!--.*?-->", re.S)
 _OPENING_CLAUSE = re.compile(r"^[^,，、:：→]*[,，、:：→]")
-_QUOTE = re.compile(r'"[^"]*$|“[^”]*$')
+_LEAD_IN = 50  # a "never" further than this from a lead-in's colon is about something else
 _WINDOW = 400  # no sentence is read further than this from the word in question
 
 
@@ -62,18 +62,21 @@ class Prose:
 
     def is_forbidden(self, start: int, end: int) -> bool:
         before, after = self.around(start, end)
-        before = self._main_clause(before)
-        last = max((found.end() for found in self.lexicon["forbid"].finditer(before)), default=0)
-        if last and not self.lexicon["contrast"].search(before, last):
-            return True
-        return self.lexicon.has("forbid_after", after)
+        return self._negates(self._main_clause(before)) or self.lexicon.has("forbid_after", after)
 
     def is_meant(self, start: int, end: int) -> bool:
         """Whether the model is to do it: it is neither forbidden, advice, quoted nor an example."""
         before, after = self.around(start, end)
         main, has = self._main_clause(before), self.lexicon.has
-        is_quoted = (before.count('"') % 2 or "“" in before) and _QUOTE.search(before)
-        if is_quoted or has("advice", main) or has("advice_after", after) or has("example", main):
+        lead = self.bare[max(start - _WINDOW, 0) : start]
+        is_quoted = lead.count('"') % 2 or lead.count("“") > lead.count("”")
+        if (
+            is_quoted
+            or after.endswith(("?", "？"))
+            or has("advice", main)
+            or has("advice_after", after)
+            or has("example", main)
+        ):
             return False
         return not self.is_forbidden(start, end)
 
@@ -99,7 +102,13 @@ class Prose:
         endings = (
             self.lexicon.has(kind, self.bare[-24:]) for kind in ("forbid_after", "advice_after")
         )
-        return not self.is_meant(end, end) or any(endings)
+        before = self._main_clause(self.around(end, end)[0])
+        is_marked = self.lexicon.has("advice", before) or self.lexicon.has("example", before)
+        return is_marked or any(endings) or self._negates(before[-_LEAD_IN:])
+
+    def _negates(self, before: str) -> bool:
+        last = max((found.end() for found in self.lexicon["forbid"].finditer(before)), default=0)
+        return bool(last) and not self.lexicon["contrast"].search(before, last)
 
     def _main_clause(self, before: str) -> str:
         """Without remarks in brackets, and without a condition such as "If you do not have x,"."""

@@ -9,7 +9,7 @@ from remediate.skills.skill import Skill, quote
 
 _WRITE_TOOLS = {"Edit", "Write", "MultiEdit", "NotebookEdit"}
 _SUMMARY_CHARS = 1500
-_OPENING_CHARS = 70  # a task's description leads with what it does
+_OPENING_CHARS = 35  # a task's description leads with what it does
 
 
 class Purpose(NamedTuple):
@@ -17,6 +17,8 @@ class Purpose(NamedTuple):
     changes: tuple[Evidence, ...]  # signs that it changes files
     inspects: bool
     is_invoked: bool  # people start it by name
+    effects: frozenset[str]  # those whose verbs its description uses
+    names_a_document: bool
 
 
 def purpose_of(skill: Skill, lexicon: Lexicon) -> Purpose:
@@ -33,19 +35,30 @@ def purpose_of(skill: Skill, lexicon: Lexicon) -> Purpose:
         return [quote(summary.path, summary.line, written[start:])]
 
     knowledge = [] if skill.is_user_only else cite(lexicon["while_editing"].search(text))
-    inspection = lexicon["inspects"].search(does, 0, _OPENING_CHARS)
+    opening = lexicon["preamble"].match(text)
+    inspection = lexicon["inspects"].match(text, opening.end() if opening else 0)
+    inspection = inspection or lexicon["inspects"].match(text)
     topic = lexicon["knowledge"].search(does)
-    if topic and not (inspection and inspection.start() < topic.start()) and not knowledge:
-        knowledge = cite(topic) if not is_invoked or topic.start() < _OPENING_CHARS / 2 else []
+    if topic and not (inspection and inspection.end() <= topic.start()) and not knowledge:
+        knowledge = cite(topic) if not is_invoked or topic.start() < _OPENING_CHARS else []
     if "paths" in header.values:
         knowledge.append(skill.key_evidence("paths"))
     if header.is_set("user-invocable", False):
         knowledge.append(skill.key_evidence("user-invocable"))
 
     changes = cite(_unnegated(lexicon, does))
+    if lexicon.has("changing_name", skill.name.lower().replace("_", " ")):
+        changes.append(quote(skill.path, header.line_of("name"), f"name: {skill.name}"))
     if _WRITE_TOOLS & {tool.partition("(")[0] for tool in header.tools("allowed-tools")}:
         changes.append(skill.key_evidence("allowed-tools"))
-    return Purpose(tuple(knowledge), tuple(changes), inspection is not None, is_invoked)
+    return Purpose(
+        tuple(knowledge),
+        tuple(changes),
+        inspection is not None,
+        is_invoked,
+        frozenset(lexicon.named_effects(text)),
+        lexicon.has("document", does),
+    )
 
 
 def _unnegated(lexicon: Lexicon, text: str) -> re.Match[str] | None:

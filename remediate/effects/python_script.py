@@ -107,6 +107,8 @@ class _Script(cst.CSTVisitor):
             verb, url = (first, plain[1]) if method == "request" and plain[1:] else (verb, first)
             if kind := http_kind(verb, url):
                 yield kind, ""
+            elif verb.upper() == "POST":
+                yield "unknown", ""
         elif method.startswith("execute") and _SQL.match(first):
             yield "writes" if name.startswith("sqlite3") else "data", ""
         elif _CLOUD.match(name):

@@ -61,7 +61,7 @@ class Reading:
         for block in self.outline.blocks:
             if block.kind == "fence":
                 runs += self._in_fence(block)
-            elif "`" in block.text:
+            elif "`" in block.text and block.kind != "heading":
                 runs += self._inline(block)
         return runs
 

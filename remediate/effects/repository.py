@@ -12,7 +12,7 @@ from remediate.effects.commands import Follower
 from remediate.effects.facts import Facts
 from remediate.effects.gates import TOOL
 from remediate.effects.ownership import Ownership, Reason
-from remediate.effects.steps import Role
+from remediate.effects.unattended import says_not_to_ask
 from remediate.errors import UnreadableError, internal_fault
 from remediate.model import Evidence, FileChange, Problem, Root, Target
 from remediate.skills.find import Finder
@@ -129,7 +129,7 @@ class Repository:
 
     def unattended(self, facts: Facts) -> Reason | None:
         """Why nobody would be there to answer a question."""
-        skill, reading = facts.skill, facts.reading
+        skill = facts.skill
         if self.is_named(skill.place, self.config.unattended):
             return Reason("the config says that it runs unattended", skill.evidence(1))
         if skill.header.get("context") == "fork":
@@ -138,8 +138,8 @@ class Repository:
             return Reason(f"it disallows {TOOL}", skill.key_evidence("disallowed-tools"))
         if job := self.callers.ci(skill.name):
             return Reason("CI runs it unattended", job)
-        if line := _says_not_to_ask(facts):
-            return Reason("it is written to run without questions", reading.document.evidence(line))
+        if line := says_not_to_ask(facts):
+            return Reason("it is written to run without questions", skill.evidence(line))
         for call in self.callers.of(skill.name):
             if job := self.callers.ci(self.places[call.caller].name):
                 return Reason("a skill that CI runs unattended calls it", call.evidence)
@@ -184,27 +184,3 @@ class Repository:
                     class_evidence=(source,),
                 )
         return facts
-
-
-def _says_not_to_ask(facts: Facts) -> int:
-    """The line on which the skill says so, of the whole run; or 0."""
-    reading, summary = facts.reading, facts.skill.summary
-    lexicon = reading.lexicon
-    if lexicon.has("unattended_summary", summary.text.lower()):
-        return summary.line
-    if lexicon.has("unattended", summary.text.lower()) and not lexicon.has(
-        "forbid", summary.text.lower()
-    ):
-        return summary.line
-    action_steps = {reading.steps.at(action.line) for action in facts.actions}
-    for block in reading.outline.blocks:
-        if block.kind != "paragraph" or reading.steps.role(block.section) is Role.INERT:
-            continue
-        prose = reading.prose(block)
-        for found in lexicon["unattended"].finditer(prose.low):
-            step = reading.steps.at(block.line)
-            is_hedged = lexicon.has("condition", prose.sentence(*found.span()))
-            is_negated = prose.is_forbidden(found.start(), len(prose.low))
-            if not is_hedged and not is_negated and (step is None or step in action_steps):
-                return prose.line(found.start())
-    return 0

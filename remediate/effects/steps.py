@@ -142,7 +142,7 @@ class Steps:
     def _own_role(self, section: Section, outer: Role) -> Role:
         title, has = section.title.lower().replace("_", " "), self.lexicon.has
         is_step = has("step", title)
-        if has("never", title):
+        if has("never", title) or has("next_steps", title):
             return Role.INERT
         if not self._is_rollback and has("rollback", title[:24]):
             return Role.ROLLBACK

@@ -36,6 +36,11 @@ def decide(facts: Facts, repository: Repository) -> Decision:
         reason = "what calls it edits afterwards, and the lock would last for that whole turn"
         advice = "Give it `context: fork`, which keeps the lock from its caller, and run again."
         return decision(Status.MANUAL, reason, evidence, advice)
+    if evidence := _callee_that_edits(facts, repository):
+        reason = "it runs a skill that is not read-only, which the lock would also hold"
+        return decision(
+            Status.MANUAL, reason, evidence, "Lock it by hand if that skill needs no edits."
+        )
     needs_files = any(local.touches_files(run.command) for run in facts.reading.runs)
     text = skill.header.with_tools(KEY, TOOLS if needs_files else (*TOOLS, PROJECT_WRITES))
     notice = "Claude cannot edit files for the rest of the turn in which it runs."
@@ -45,6 +50,15 @@ def decide(facts: Facts, repository: Repository) -> Decision:
         )
     edits = (repository.tree.edit(skill.path, text),)
     return decision(Status.CHANGED, facts.class_reason, facts.class_evidence, "", notice, edits)
+
+
+def _callee_that_edits(facts: Facts, repository: Repository) -> tuple[Evidence, ...]:
+    for name, call in repository.callers.called_by(facts.skill):
+        for place in repository.places.values():
+            callee = repository.facts(place.path) if place.name == name else None
+            if callee and callee.skill_class in (SkillClass.LOCAL_WRITE, SkillClass.DESTRUCTIVE):
+                return call.evidence, *callee.class_evidence[:1]
+    return ()
 
 
 def _caller_that_edits(facts: Facts, repository: Repository) -> tuple[Evidence, ...]:

@@ -6,12 +6,13 @@ import re
 from functools import cache
 from pathlib import Path
 
-from .catalogue import operands
+from .catalogue import is_preview, operands
 from .commands import Command
 from .entries import entry
 
 _NAMED_KINDS = ("delete", "deploy", "publish", "push", "data", "device", "send")
 _TEMPORARY = re.compile(r"^/dev/|\b(?:te?mp|cache|scratch)|te?mp(?:\b|_|dir|file)", re.I)
+_FEW_RULES = 2
 _FILE_TOOLS = ("mkdir", "touch", "cp", "mv", "rm", "rmdir", "ln", "tee")
 
 
@@ -25,9 +26,19 @@ def _classes() -> dict[str, set[str]]:
 
 
 def is_known(program: str) -> bool:
-    classes = _classes()
-    is_listed = program in classes["reads"] or program in classes["writes"]
-    return is_listed or program in classes["tasks"] or bool(entry(program).name)
+    return _is_listed(program) or bool(entry(program).name)
+
+
+def is_little_known(program: str) -> bool:
+    """Whether the catalogue says so little of a program that its subcommands' names are a guide."""
+    known = entry(program)
+    if _is_listed(program) or known.language or known.runs:
+        return False
+    return len(known.rules) <= _FEW_RULES
+
+
+def _is_listed(program: str) -> bool:
+    return any(program in _classes()[name] for name in ("reads", "writes", "tasks"))
 
 
 def is_temporary(path: str) -> bool:
@@ -72,10 +83,18 @@ def kind_of_name(*names: str) -> str:
     return next((kind for kind in _NAMED_KINDS if not _classes()[kind].isdisjoint(words)), "")
 
 
+def looks_like_preview(command: Command) -> bool:
+    """A dry run, or the `plan` of any program."""
+    return is_preview(command) or not {"plan", "preview"}.isdisjoint(operands(command)[:2])
+
+
+def is_changing_name(*names: str) -> bool:
+    return not _classes()["changing"].isdisjoint(_words(names)) and not is_harmless_name(*names)
+
+
 def kind_of_tool(name: str) -> str:
     """The same for an MCP tool, which acts on another system even when it only creates."""
-    changes = not _classes()["remote-write"].isdisjoint(_words((name,)))
-    if not changes or is_harmless_name(name):
+    if not is_changing_name(name):
         return kind_of_name(name)
     return "push" if "pull_request" in name and "comment" not in name else "send"
 

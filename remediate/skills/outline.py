@@ -102,6 +102,9 @@ class Outline:
         starts = self._block_lines
         return self.blocks[bisect_right(starts, first - 1) : bisect_right(starts, last)]
 
+    def is_quoted(self, line: int) -> bool:
+        return self.lines[line - 1].lstrip().startswith(">")
+
     def _line(self, offset: int) -> int:
         return bisect_right(self._starts, offset) - 1 + self._first
 
@@ -238,7 +241,7 @@ class Outline:
         block = self._add("fence", line, last, body if not closing.strip("`~ \t>") else content)
         block.language = (opening.lstrip("`~ ").split() or [""])[0].lower()
         block.text = block.text.replace("\r", "")
-        if block.top != line or self.lines[line - 1].lstrip().startswith(">"):
+        if self.is_quoted(line):
             block.text = re.sub(r"(?m)^[ \t]*> ?", "", block.text)
         elif column := self.lines[line - 1].find(opening[:3]):
             block.text = re.sub(rf"(?m)^[ \t]{{1,{max(column, 1)}}}", "", block.text)

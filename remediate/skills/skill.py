@@ -90,7 +90,8 @@ class Skill(Document):
         if found := re.search(r"(?m)^description:(.*(?:\n[ \t].*)*)", header.source):
             return Evidence(self.path, header.line_of("description"), found[1].strip(" >|\r\n\"'"))
         blocks = self.outline.blocks[:4]
-        opening = next((b for b in blocks if b.kind == "paragraph"), blocks[0] if blocks else None)
+        introduction = (b for b in blocks if b.kind == "paragraph" and b.section.level <= 1)
+        opening = next(introduction, blocks[0] if blocks else None)
         return Evidence(self.path, opening.line if opening else 1, opening.text if opening else "")
 
 

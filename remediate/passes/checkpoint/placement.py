@@ -11,6 +11,8 @@ from remediate.model import Layer
 from remediate.skills.outline import Block, Item, Section
 from remediate.skills.skill import Skill
 
+_MOST_STEPS_BETWEEN = 2
+
 
 class Spot(NamedTuple):
     line: int  # the checkpoint goes above this line
@@ -77,7 +79,8 @@ def _at_confirmation(reading: Reading, action: Action, block: Block) -> Spot | N
         return _above(reading, block)._replace(confirmation=asking)
     if asking.line > block.line or reading.steps.entry(asking) != reading.steps.entry(block):
         return None
-    if asking.kind == "row" or asking.top != asking.line:
+    is_far = gates.steps_between(reading, asking.line, block.line) > _MOST_STEPS_BETWEEN
+    if is_far or asking.kind == "row" or reading.outline.is_quoted(asking.line):
         return None
     item = asking.item
     while (
@@ -139,8 +142,7 @@ def _above(reading: Reading, block: Block) -> Spot:
         return Spot(block.end + 1, block.section, block.item)
     line, item = block.top, block.item
     for outer in item.lineage() if item else ():
-        is_quoted = reading.outline.lines[outer.line - 1].lstrip().startswith(">")
-        if is_quoted:
+        if reading.outline.is_quoted(outer.line):
             item = outer.parent
         elif outer.number is None:
             line, item = outer.list_line, outer.parent

@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from itertools import pairwise, takewhile
 
 from remediate.effects.facts import Action
 from remediate.effects.reading import Reading
@@ -13,12 +14,13 @@ from remediate.shell.commands import Command
 _MOST_NAMED = 5
 _LONGEST_COMMAND = 80
 _OWN_QUESTION = re.compile(r"""["“「][^"”」]+[?？][^"”」]{0,12}["”」]""")
-_SECRET_FLAG = re.compile(r"(?i)token|secret|passw|api-?key|authorization|://[^/ ]*:[^/ ]*@")
+_SECRET = re.compile(r"(?i)token|secret|passw|api-?key|authorization|://[^/ ]*:[^/ ]*@")
 
 
 def checkpoint_text(reading: Reading, spot: Spot, say: Wording) -> str:
-    ordered = sorted(spot.actions, key=_is_preparation)
-    phrases = list(dict.fromkeys(_phrase(action, say) for action in ordered))
+    main = next((a for a in spot.actions if _verb(a) not in ("root", "remount")), spot.actions[0])
+    named_actions = [main, *(action for action in spot.actions if _verb(action) != "root")]
+    phrases = list(dict.fromkeys(_phrase(action, say) for action in named_actions))
     question = say("checkpoint.question", action=phrases[0])
     when = say("checkpoint.conditional" if spot.is_conditional else "checkpoint.always")
     asking = spot.confirmation
@@ -50,8 +52,9 @@ def checkpoint_text(reading: Reading, spot: Spot, say: Wording) -> str:
     return text + say("checkpoint.answer", cancel=cancel)
 
 
-def _is_preparation(action: Action) -> bool:
-    return action.command is not None and operands(action.command)[:1] in (["remount"], ["root"])
+def _verb(action: Action) -> str:
+    """`adb root` and `adb remount` only prepare the way, so the question is about what follows."""
+    return "".join(operands(action.command)[:1]) if action.command else ""
 
 
 def _places(reading: Reading, actions: list[Action]) -> list[str]:
@@ -89,7 +92,11 @@ def _phrase(action: Action, say: Wording) -> str:
 def _known_phrase(action: Action, command: Command, say: Wording) -> str:
     verb, *words = [*operands(command), "", "", ""]
     if command.program == "git" and verb == "push" and action.kind == "push":
-        refs = [inert(word.rpartition(":")[2], "branch") for word in words[1:] if word]
+        refs = [
+            inert(word.rpartition(":")[2], "branch" if word[0] == "$" else "name")
+            for word in words[1:]
+            if word
+        ]
         refs = [
             "{branch}" if ref == "HEAD" or re.fullmatch(r"\{\w\}", ref) else ref for ref in refs
         ]
@@ -107,21 +114,22 @@ def _known_phrase(action: Action, command: Command, say: Wording) -> str:
 
 
 def _as_typed(command: Command) -> str:
-    """The command's first words. The user sees the real one, with its values, in the question."""
-    shown: list[str] = []
-    for word in (command.path, *command.args):
-        word = re.sub(r"^\$\{?CLAUDE_\w+\}?/(?:\.\./)?", "", word)
-        if (
-            _SECRET_FLAG.search(word)
-            or "\n" in word
-            or len(" ".join([*shown, word])) > _LONGEST_COMMAND
-        ):
-            while shown[1:] and shown[-1].startswith("-"):
-                shown.pop()
-            is_live = [flag for flag in ("--execute", "--force") if flag in command.args]
-            return " ".join(
-                [*(shown or [inert(command.program)]), "…", *(f for f in is_live if f not in shown)]
-            )
-        word = inert(word, "argument")
-        shown.append(f"'{word}'" if " " in word and "{" not in word else word)
-    return " ".join(shown)
+    """A short command whole; of a long one its first words and its switches. Never a secret."""
+    written = (command.path, *command.args)
+    words = [
+        posixpath.basename(word) if word == command.script and "$" in word else word
+        for word in written
+    ]
+    shown = [inert(word, "argument") for word in words]
+    shown = [f"'{word}'" if " " in word and not word.startswith("{") else word for word in shown]
+    text = " ".join(shown)
+    if len(text) <= _LONGEST_COMMAND and not _SECRET.search(text) and "\n" not in "".join(words):
+        return text
+    is_plain = re.compile(r"[\w./{}:+][\w./{}:+-]{0,40}").fullmatch
+    start = list(takewhile(is_plain, shown[:4])) or [inert(command.program)]
+    switches = [
+        flag
+        for flag, following in pairwise([*words, "-"])
+        if re.fullmatch(r"--[a-z-]+", flag) and following.startswith("-")
+    ]
+    return " ".join([*start, "…", *switches[:3]])

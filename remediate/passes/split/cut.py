@@ -7,7 +7,7 @@ from remediate.effects.facts import Action, Facts, Standing
 from remediate.effects.reading import Reading
 from remediate.effects.steps import Role, Step
 from remediate.model import Layer, SkillClass
-from remediate.shell.catalogue import is_preview
+from remediate.shell.local import looks_like_preview
 
 HARD_TO_UNDO = ("publish", "deploy", "data", "delete")
 SECRET = re.compile(r"TOKEN|SECRET|PASS|KEY|CREDENTIAL", re.I)
@@ -73,7 +73,7 @@ def _preview(reading: Reading, before: list[Step], action: Action) -> tuple[int,
     """A dry-run or plan command; or a summary that is put to the user for approval."""
     start, end = before[0].line, before[-1].end
     if runs := [
-        run for run in reading.runs if start <= run.line <= end and is_preview(run.command)
+        run for run in reading.runs if start <= run.line <= end and looks_like_preview(run.command)
     ]:
         return (runs[-1].line,)
     has = reading.lexicon.has

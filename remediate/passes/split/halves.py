@@ -25,8 +25,7 @@ _KEPT_KEYS = ("argument-hint", "arguments", "model", "effort", "shell", "license
 
 def dry_run_half(facts: Facts, cut: Cut, say: Wording) -> str:
     skill = facts.skill
-    hint = inert(skill.header.get("argument-hint") or " ".join(skill.header.tools("argument-hint")))
-    arguments = (hint or "{arguments}") if _takes_arguments(skill) else ""
+    arguments = _arguments(skill)
     note = say(
         "split.hand_over",
         tear_down=say("split.tear_down", steps=_names(cut.tear_down, say)) if cut.tear_down else "",
@@ -63,8 +62,13 @@ def execute_half(facts: Facts, cut: Cut, say: Wording, tree: Tree) -> str:
     return opening + _rebased(skill, body.lstrip("\ufeff\r\n"), tree)
 
 
-def _takes_arguments(skill: Skill) -> bool:
-    return "argument-hint" in skill.header.values or _ARGUMENTS.search(skill.text) is not None
+def _arguments(skill: Skill) -> str:
+    """How to write the skill's arguments after its name, or "" if it takes none."""
+    hint = skill.header.values.get("argument-hint")
+    hint = f"[{' '.join(skill.header.tools('argument-hint'))}]" if isinstance(hint, list) else hint
+    if isinstance(hint, str):
+        return inert(hint.replace("<", "{").replace(">", "}"))
+    return "{arguments}" if _ARGUMENTS.search(skill.text) else ""
 
 
 def _names(steps: list[Step], say: Wording) -> str:
@@ -82,7 +86,9 @@ def _values(facts: Facts, cut: Cut, say: Wording) -> str:
         if any(step.line <= line <= step.end for line in cut.preview)
         or (step.name and re.search(rf"{re.escape(step.name.lower())}(?!\d)", later))
     ]
-    values = [say("split.value_arguments")] if _takes_arguments(facts.skill) else []
+    hint = _arguments(facts.skill)
+    named = f" {hint}" if hint != "{arguments}" else ""
+    values = [say("split.value_arguments") + named] if hint else []
     if any(run.command.program == "cd" and run.line < cut.step.line for run in reading.runs):
         values.append(say("split.value_folder"))
     values += cut.variables
