@@ -1,5 +1,11 @@
 # Sourced by the hook, with $guard set to this folder and the call on standard input.
 # Python starts only for a call that could matter. README.md describes the rest.
+#
+# `git apply` can give this file CRLF line ends. Then it reads itself again without them, and the
+# `#` at the end of these lines takes up the CR until it has.
+line_end='
+' #
+[ "${#line_end}" = 1 ] || { has_crlf=1; eval "$(tr -d '\r' <"$guard/guard.sh")"; exit; } #
 
 LC_ALL=C
 IFS= read -r call
@@ -14,10 +20,10 @@ has() {
 # Whether a word could be put together from pieces, as in g"i"t, gi\t or ${a}t.
 is_pieced() {
   case $command in
-    *\\[bfu]* | *\\\\[[:alnum:]\"\'\$\`]* | *\\\\\\[\\\"]* | *[![:blank:]]\\\\\\[nr]*) ;;
+    *\\[bfu]* | *\\\\[[:alnum:]\'\$\`\(]* | *\\\\\\[\\\"]* | *[![:blank:]]\\\\\\[nr]*) ;;
     *[[:alnum:]\}\)\`@\*][\$\`]* | *[\}\)\`][[:alnum:]]* | *\$[0-9@\*][[:alnum:]]*) ;;
-    *[[:alnum:]\}\)\`@\*]\'[[:alnum:]\$\`\']* | *[[:alnum:]\}\)\`@\*]\'\\[\\\"]*) ;;
-    *[[:alnum:]\}\)\`@\*]\\\"[[:alnum:]\$\`\']* | *[[:alnum:]\}\)\`@\*]\\\"\\[\\\"]*) ;;
+    *[[:alnum:]\}\)\`@\*]\'[[:alnum:]\$\`\'\(]* | *[[:alnum:]\}\)\`@\*]\'\\[\\\"]*) ;;
+    *[[:alnum:]\}\)\`@\*]\\\"[[:alnum:]\$\`\'\(]* | *[[:alnum:]\}\)\`@\*]\\\"\\[\\\"]*) ;;
     *+=* | *printf*%* | *xargs*-*I*) ;;
     *) return 1 ;;
   esac
@@ -35,7 +41,8 @@ could_matter() {
   command=${command%%\"tool_use_id\":*}
   # What may stand before and after a short name. JSON writes a line break as \n, a tab as \t.
   b='[!a-mo-qsu-z]' a='[!a-z]'
-  is_pieced || [ ! -r "$guard/filter.sh" ] || . "$guard/filter.sh"
+  if is_pieced || [ ! -r "$guard/filter.sh" ]; then return 0; fi
+  if [ "${has_crlf-}" ]; then eval "$(tr -d '\r' <"$guard/filter.sh")"; else . "$guard/filter.sh"; fi
 }
 
 judge() {

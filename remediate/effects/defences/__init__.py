@@ -95,7 +95,7 @@ class Defences:
         is_edit = command is None and action.kind in ("write", "agent-config")
         if is_edit and {"Edit", "Write"} <= set(disallowed):
             yield "`Edit` and `Write` in disallowed-tools, until the user's next message"
-        if skill.is_user_only:
+        if skill.is_execute_half:
             yield f"only the user can start /{skill.command_name}"
 
     def _hooks(self, command: Command, facts: Facts, sources: "_Sources") -> Iterator[str]:

@@ -12,7 +12,7 @@ from remediate.skills.tree import Tree, is_within, join
 _STOP = re.compile(r"""exit[ (]+2\b|(?i:decision)\W{1,8}(?:deny|ask|block)\b""")
 _LEAVE = re.compile(r"""exit[ (]+0\b|\breturn\b|["']allow\b""")
 _TEST = re.compile(r"\b(?:el)?if\b|&&| and ")
-_NEGATED = re.compile(r"\bif +(?:!|\(!|not\b)|not in\b|!=|grep +-\w*v|\|\| *exit 2")
+_NEGATED = re.compile(r"\bif +(?:!|\(!|not\b)|not in\b|!=|grep +-\w*v|\|\|")
 _LITERAL = re.compile(r"""'([^']+)'|"([^"]+)"|/([^/]+)/[gi]?\.test|=~ (.+?) \]\]""")
 _ESCAPE = re.compile(r"\\+[A-Za-z]|\[[^\]]*\]+")
 _WORD = re.compile(r"-{0,2}\w[\w-]*")

@@ -13,7 +13,7 @@ from remediate.skills.tree import Tree, join
 
 GUARD_FOLDER = "hooks/remediate"
 MANAGED_FOLDERS = ("/etc/claude-code", "/Library/Application Support/ClaudeCode")
-_SHAPES = {
+_SHAPES: dict[tuple[str, ...], type] = {
     ("hooks",): dict,
     ("hooks", "PreToolUse"): list,
     ("hooks", "UserPromptExpansion"): list,

@@ -76,8 +76,10 @@ def _install(
         guard.edits(settings, policy, at_load) if is_wanted or guard.exists or is_registered else []
     )
     if barred := next((edit.path for edit in edits if not repository.may_write(edit.path)), None):
-        reason = f"the guard needs {barred}, which is outside the given path or behind a link"
-        raise InstallError(reason, "Give the folder that really holds that file and the skills")
+        if repository.tree.real(barred) != barred:
+            raise InstallError(f"{barred} is reached through a link", "Put a copy in its place")
+        reason = "the guard serves the whole root, which is outside the given path"
+        raise InstallError(reason, f"Give {root.path or 'the whole repository'} as the path")
     unhooked: list[str] = []
     if root.kind == "project":
         folder = posixpath.relpath(guard.folder, repository.path or ".")

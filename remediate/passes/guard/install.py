@@ -53,7 +53,7 @@ class Installation:
 
     def _edit(self, name: str, text: str | None) -> FileChange:
         edit = self.tree.edit(join(self.folder, name), text, copied=name in copied_files())
-        if edit.before and text and not name.endswith(".sh") and _is_same(edit.before, text, name):
+        if edit.before and text and _is_same(edit.before, text, name):
             return edit._replace(after=edit.before)
         return edit
 

@@ -7,7 +7,7 @@ from remediate.config.model import Config
 from remediate.effects.defences.permissions import covers
 from remediate.shell.catalogue import Rule, rules
 from remediate.shell.commands import Command, read_commands
-from remediate.shell.entries import SUBJECTS, choices, entry
+from remediate.shell.entries import SUBJECTS, choices
 
 
 def managed_settings(config: Config) -> dict[str, dict[str, list[str]]]:
@@ -16,11 +16,12 @@ def managed_settings(config: Config) -> dict[str, dict[str, list[str]]]:
     Nothing overrides a managed denial, so one that would also catch a command that the policy does
     not deny becomes a question.
     """
-    found = [
+    found: list[tuple[str, str]] = [
         (own.verdict, f"Bash({own.match})") for own in config.commands if own.verdict != "pass"
     ]
     for rule in rules():
-        verdict = rule.verdict if _is_exact(rule) else "ask"
+        is_loose = any(term == "..." or term[0] == "!" for term in rule.terms)
+        verdict = "ask" if is_loose else rule.verdict
         found += [(verdict, f"Bash({pattern})") for pattern in _patterns(rule)]
     milder = [own.match for own in config.commands if own.verdict != "deny"]
     milder += [rule.example for rule in rules() if rule.verdict == "ask"]
@@ -36,13 +37,6 @@ def managed_settings(config: Config) -> dict[str, dict[str, list[str]]]:
     deny = dict.fromkeys(r for verdict, r in found if verdict == "deny" and not is_too_wide(r))
     ask = dict.fromkeys(rule for _, rule in found if rule not in deny)
     return {"permissions": {"deny": list(deny), "ask": list(ask)}}
-
-
-def _is_exact(rule: Rule) -> bool:
-    known = entry(rule.program).rules
-    earlier = known[: next(n for n, other in enumerate(known) if other.id == rule.id)]
-    has_exception = any(other.verdict == "pass" for other in earlier)
-    return not has_exception and not any(t == "..." or t[0] == "!" for t in rule.terms)
 
 
 def _patterns(rule: Rule) -> Iterator[str]:

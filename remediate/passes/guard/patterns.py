@@ -8,7 +8,7 @@ from itertools import takewhile
 from remediate.shell.catalogue import operands
 from remediate.shell.commands import Command
 from remediate.shell.local import task_of
-from remediate.shell.patterns import _script_args as script_args
+from remediate.shell.patterns import script_args
 from remediate.shell.patterns import matches
 
 _FILLED_IN = re.compile(

@@ -15,6 +15,11 @@ _HOMES = {
 }
 
 
+def hook_command(root: Root) -> str:
+    # `command` keeps sh from exiting with 2 if the file is gone, which would deny every call.
+    return f'guard="{_HOMES[root.kind]}/{GUARD_FOLDER}"; command . "$guard/guard.sh" || exit 1'
+
+
 class Added(NamedTuple):
     """What we put in the file and could not tell from the owner's own entries."""
 
@@ -39,8 +44,7 @@ class Registration:
 
     def set_hook(self, event: str, matcher: str | None, root: Root) -> None:
         """Have exactly one hook of ours for the event, or none if `matcher` is None."""
-        # `command` keeps sh from exiting with 2 if the file is gone, which would deny every call.
-        run = f'guard="{_HOMES[root.kind]}/{GUARD_FOLDER}"; command . "$guard/guard.sh" || exit 1'
+        run = hook_command(root)
         ours = [handler for handler in handlers(self.values, event) if handler.is_ours]
         kept = next((h for h in ours if (h.matcher, h.command) == (matcher, run)), None)
         for handler in reversed(ours):

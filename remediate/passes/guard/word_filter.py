@@ -13,7 +13,7 @@ from typing import Any
 from remediate.shell.arguments import glob
 from remediate.shell.catalogue import operands, programs, triggers
 from remediate.shell.commands import read_commands
-from remediate.shell.embedded import _CALLS as CALLS
+from remediate.shell.embedded import CALLS
 from remediate.shell.entries import entry
 
 _SHORT_NAME = 4  # up to this length a name is too often part of another word
@@ -41,7 +41,7 @@ def filter_text(policy: dict[str, Any]) -> str:
         names[_shortest(words[name])].append(f"*{name}*" if name else "*")
     lines = [_line(cases, needed) for needed, cases in names.items()]
     # Inline Python or JavaScript can start a program whose name is nowhere in the text.
-    calls = " ".join(f"'{name}*('" for name in _shortest(set(CALLS)))
+    calls = " ".join(f"'{call}'" for call in _shortest({f"{name}(" for name in CALLS}))
     return _HEAD + "".join(lines) + f"has {calls}\n"
 
 
