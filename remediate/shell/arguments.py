@@ -74,11 +74,14 @@ class Arguments:
                 if takes_next or (may_take and word[1] == "-" and "--*" in values):
                     value = args[at]
                     at += 1
-                elif may_take and (not values or (word[1] == "-" and not self.operands)):
+                elif may_take and (not values or (word[1] == "-" and self._before_verb())):
                     value = args[at]
                     self.doubtful.add(len(self.operands))
             if value is not None:
                 self.flags[names[-1]].append(value)
+
+    def _before_verb(self) -> bool:
+        return len(self.doubtful) == len(self.operands)
 
     def after(self, places: set[int], term: str, same: bool = False) -> set[int]:
         """From any of these places among the operands, where one more term can lead.

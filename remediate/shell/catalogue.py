@@ -104,7 +104,7 @@ class _Call(Arguments):
         super().__init__(command.args, known)
         self.command = command
         self.known = known
-        self.subjects: dict[str, list[str]] = {"any": self.operands, "via": [command.via]}
+        self.subjects = {"any": self.operands, "env": command.env, "via": [command.via]}
 
     def first(self, among: list[Rule]) -> "Rule | None":
         return next((rule for rule in among if self.matches(rule.terms)), None)

@@ -51,10 +51,10 @@ class _Unwrapper:
     def read(self, text: str, line: int, outer: "Command | None" = None) -> None:
         def run_inside(command: Command) -> None:
             if outer:
-                command.via = outer.via
+                command.via, command.env = outer.via, outer.env + command.env
                 command.writes = command.writes or outer.writes
                 command.stdin = command.stdin or ("" if outer.stdin is text else outer.stdin)
-                self.scope.spend(0, len(command.stdin))
+                self.scope.spend(len(outer.env), len(command.stdin))
             self.run(command)
 
         self.scope.descend()
@@ -95,7 +95,9 @@ class _Unwrapper:
         self.scope.spend(len(words), sum(map(len, words)))
         start = next((n for n, w in enumerate(words) if w != "-" and not is_assignment(w)), None)
         if start is not None:
-            self.run(Command(words[start:], line, outer))
+            inner = Command(words[start:], line, outer)
+            inner.env = inner.env + words[:start]
+            self.run(inner)
 
     def unwrap(self, command: Command, known: Entry) -> bool:
         """Run what a wrapper runs. Returns whether that is all there is to it."""

@@ -132,6 +132,3 @@ def _text(item: str, strings: list[str]) -> str:
         else "$_" * ("+" in part and bool(part.strip("+ \n")))
         for n, part in enumerate(parts)
     )
-
-
-_CALLS = CALLS

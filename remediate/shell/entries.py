@@ -2,7 +2,7 @@
 
 TOPICS = ("wrappers", "git", "system", "clouds", "hosts", "clusters", "packages", "data", "devices")
 
-SUBJECTS = ("any:", "says:", "line:", "path:", "via:", "writes:")
+SUBJECTS = ("any:", "env:", "says:", "line:", "path:", "via:", "writes:")
 
 _sections: dict[str, str] = {}
 _entries: "dict[str, Entry]" = {}

@@ -59,6 +59,3 @@ def _same_arguments(wanted: Arguments, given: Arguments) -> bool:
         reached = given.after(places, word, same=True)
         places = reached | places if at in wanted.doubtful and word in as_values else reached
     return len(given.operands) in given.skipping(places)
-
-
-_script_args = script_args

@@ -4,7 +4,18 @@
 class Command:
     """A program and its arguments, as the shell would hand them over."""
 
-    __slots__ = ("args", "folder", "line", "path", "program", "script", "stdin", "via", "writes")
+    __slots__ = (
+        "args",
+        "env",
+        "folder",
+        "line",
+        "path",
+        "program",
+        "script",
+        "stdin",
+        "via",
+        "writes",
+    )
 
     def __init__(self, words: list[str], line: int = 0, outer: "Command | None" = None) -> None:
         """`outer` is the command that runs this one, and gives it its input and output."""
@@ -15,6 +26,7 @@ class Command:
         self.script = ""
         self.stdin: str = outer.stdin if outer else ""
         self.writes: list[str] = outer.writes if outer else []
+        self.env: list[str] = outer.env if outer else []  # the `NAME=value` words before it
         self.folder: str = outer.folder if outer else ""  # where a `cd` in the same text led
         self.via: str = outer.via if outer else ""  # what carried it elsewhere: ssh, docker, adb
 

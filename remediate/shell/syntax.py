@@ -122,9 +122,9 @@ class Block:
     @staticmethod
     def in_test(words: list[str], operator: str) -> bool:
         """Whether an operator is only part of a `[[ ... ]]`."""
-        if operator not in ("&&", "||", "<", ">", "(", ")", "|") or "[[" not in words[:3]:
+        if operator not in ("&&", "||", "<", ">", "(", ")", "|") or "[[" not in words[:10]:
             return False
-        return words[-1] != "]]" and (words[0] == "[[" or words[0] in _KEYWORDS)
+        return words[-1] != "]]" and _KEYWORDS.issuperset(words[: words.index("[[")])
 
     def redirect(self, operator: str, writes: list[str]) -> str:
         """Read a redirect's target. Returns the input that it gives, if known."""
@@ -213,7 +213,7 @@ class Block:
             if not fields:
                 continue
             command = Command(fields, line)
-            command.stdin, command.writes = stdin, writes
+            command.stdin, command.writes, command.env = stdin, writes, words[:count]
             command.folder = scope.values.get(FOLDER, "")
             if command.folder:
                 command.folder = scope.plain(command.folder).partition("\n")[0]

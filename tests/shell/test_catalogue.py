@@ -11,6 +11,7 @@ from remediate.model import KINDS
 from remediate.shell.arguments import glob
 from remediate.shell.catalogue import is_preview, judge, operands, programs, rules, triggers
 from remediate.shell.commands import read_commands
+from remediate.shell.embedded import CALLS
 from remediate.shell.entries import entry, sections
 
 LINES = Path(__file__).with_name("verdicts.txt").read_text("utf-8").splitlines()
@@ -28,6 +29,8 @@ def is_word(name, text):
 
 def is_triggered(text):
     bare = text.replace("'", "").replace('"', "").replace("\\", "")
+    if any(f"{name}(" in bare for name in CALLS):  # such a call may run a program unnamed
+        return True
     named = [name for name in TRIGGERS if name in bare and (len(name) > 2 or is_word(name, bare))]
     return any(word in bare for name in named for word in TRIGGERS[name])
 

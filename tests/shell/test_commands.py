@@ -79,6 +79,7 @@ def test_a_remote_command_names_what_carried_it(text, via):
         "cat > x.sh <<'E'\ntool a\n$(tool a)\nE",
         "command -v tool",
         "case $x in a|tool) ;; (tool) ;; esac",
+        "{ time { [[ a && tool ]]; }; }; echo 'a; tool'",
         "python - <<'E'\n# os.system('tool a')\nprint(\"os.system('tool a')\")\nE",
     ],
 )
