@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from remediate.model import FileChange
@@ -109,14 +110,21 @@ def _patch(change: FileChange) -> Iterator[str]:
     if change.after is None:
         new = "/dev/null"
         yield "deleted file mode 100644\n"
-    yield f"index {blob_id(change.before)}..{blob_id(change.after)}\n"
-    if found := hunks(change):
+    blobs, body = _body(change.before, change.after)
+    yield blobs
+    if body:
         for mark, name in (("---", old), ("+++", new)):
             yield f"{mark} {name}\t\n" if " " in name else f"{mark} {name}\n"
-    for hunk in found:
-        yield f"{hunk.header}\n"
-        for line in hunk.lines:
-            yield line if line.endswith("\n") else f"{line}\n{NO_NEWLINE}\n"
+        yield body
+
+
+@lru_cache(maxsize=128)  # the guard's files come again in every root
+def _body(before: str | None, after: str | None) -> tuple[str, str]:
+    lines = []
+    for hunk in hunks(FileChange("", before, after)):
+        lines.append(f"{hunk.header}\n")
+        lines += (line if line[-1] == "\n" else f"{line}\n{NO_NEWLINE}\n" for line in hunk.lines)
+    return f"index {blob_id(before)}..{blob_id(after)}\n", "".join(lines)
 
 
 def _quote(name: str) -> str:

@@ -21,6 +21,11 @@ class Alert(NamedTuple):
     advice: str
     severity: Severity
     lines: tuple[str, ...]  # the text that it is about, which outlasts any move of its lines
+    further: tuple[Evidence, ...] = ()  # a refusal can rest on several lines
+
+    @property
+    def all_evidence(self) -> tuple[Evidence, ...]:
+        return self.evidence, *self.further
 
     @property
     def level(self) -> Literal["error", "warning", "note"]:
@@ -81,6 +86,7 @@ def _manual(plan: Plan) -> Iterator[Alert]:
                 *("manual", decision.pass_name, called[subject], subject),
                 evidence[0] if evidence else Evidence(subject or ".", 1, ""),
                 *(decision.reason, decision.advice, decision.severity, _texts(*evidence)),
+                further=evidence[1:],
             )
 
 

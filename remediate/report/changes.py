@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from remediate.model import (
@@ -80,6 +80,15 @@ def changes(plan: Plan) -> list[Change]:
             Change(called[decision.subject], decision, decision.edits, risks[decision.subject])
         )
     return found
+
+
+def identical(plans: Mapping[str, Plan]) -> list[tuple[Change, list[str]]]:
+    """Each change once, with the repositories that get it; the most widespread first."""
+    same: dict[object, tuple[Change, list[str]]] = {}
+    for repository, plan in plans.items():
+        for change in changes(plan):
+            same.setdefault((change.decision.id, change.edits), (change, []))[1].append(repository)
+    return sorted(same.values(), key=lambda found: -len(found[1]))
 
 
 def notices(made: Sequence[Change]) -> list[tuple[str, list[str]]]:

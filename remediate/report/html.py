@@ -5,16 +5,16 @@ import hashlib
 import html
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import groupby, zip_longest
 from pathlib import Path
 from string import Template
+from typing import NamedTuple
 
-from remediate.model import PASSES, Evidence, FileChange, Layer, Plan, Status
-from remediate.planning.diff import Hunk, hunks
+from remediate.model import PASSES, Evidence, Layer, Plan, Status
 from remediate.report.alerts import Alert, not_fixed, unenforced
 from remediate.report.changes import Change, changes, names
 from remediate.report.layers import NAMES, action_totals, skill_totals
-from remediate.report.words import count, excerpt, inert, sentence, visible
+from remediate.report.side_by_side import side_by_side
+from remediate.report.words import count, excerpt, inert, sentence
 
 _ASSETS = Path(__file__).with_name("page")
 _OUTCOMES = {
@@ -26,7 +26,12 @@ _OUTCOMES = {
 }
 _SHOWN_AT_FIRST = ("changed", "manual", "unenforced")
 
-Card = tuple[str, str, str]  # its outcome, its pass, its HTML
+
+class Card(NamedTuple):
+    outcome: str
+    group: str  # its pass, or "other"
+    markup: str
+    size: int = 1  # how many decisions it stands for
 
 
 def escape(text: str) -> str:
@@ -39,8 +44,10 @@ def render_html(plans: Mapping[str, Plan], intro: str = "") -> str:
         (_ASSETS / name).read_text("utf-8") for name in ("page.css", "page.js", "page.html")
     )
     skills = [skill for plan in plans.values() for skill in plan.skills]
-    cards = [*_changed(plans), *_others(plans)]
-    outcomes, passes = Counter(card[0] for card in cards), Counter(card[1] for card in cards)
+    cards = [*_changed(plans), *_left(plans), *_unchanged(plans)]
+    cards.sort(key=lambda card: [*_OUTCOMES].index(card.outcome))
+    outcomes = Counter(card.outcome for card in cards for _ in range(card.size))
+    passes = {card.group for card in cards}
     actions, by_skill = action_totals(skills), skill_totals(skills)
     enforced = f"{actions.now[Layer.ENFORCED]:,} → {actions.after[Layer.ENFORCED]:,}"
     return Template(page).substitute(
@@ -55,14 +62,18 @@ def render_html(plans: Mapping[str, Plan], intro: str = "") -> str:
         actions=f"{actions.now.total():,}",
         skill_bars=_bar("Now", by_skill.now) + _bar("After", by_skill.after),
         action_bars=_bar("Now", actions.now) + _bar("After", actions.after),
-        legend="".join(f'<li><i class="l{n:d}"></i>{n:d} {NAMES[n]}</li>' for n in reversed(Layer)),
+        legend="".join(
+            f'<li><i class="l{n:d}"></i>Layer {n:d}: {NAMES[n]}</li>' for n in reversed(Layer)
+        ),
         intro=intro,
         outcome_filters="".join(
-            _filter("outcome", key, f"{title} <b>{outcomes[key]:,}</b>", key in _SHOWN_AT_FIRST)
+            _filter("outcome", key, f"{title} ({outcomes[key]:,})", key in _SHOWN_AT_FIRST)
             for key, title in _OUTCOMES.items()
         ),
-        pass_filters="".join(_filter("pass", n, n, True) for n in (*PASSES, "other") if passes[n]),
-        cards="\n".join(card[2] for card in sorted(cards, key=lambda c: [*_OUTCOMES].index(c[0]))),
+        pass_filters="".join(
+            _filter("pass", n, n, True) for n in (*PASSES, "other") if n in passes
+        ),
+        cards="\n".join(card.markup for card in cards),
         copies=_copies(plans.values()),
     )
 
@@ -98,23 +109,35 @@ def _changed(plans: Mapping[str, Plan]) -> Iterator[Card]:
             "Layer": escape(change.layers),
             "Users will notice": _prose(decision.notice),
         }
-        body = "".join(_file(edit) for edit in change.edits if not edit.copied)
+        body = "".join(side_by_side(edit) for edit in change.edits if not edit.copied)
         if copied := sum(edit.copied for edit in change.edits):
             link = f'<a href="#copies">{count(copied, "file")} of the guard itself</a>'
             body += f'<p class="folded">And {link}, the same in every repository.</p>'
         yield _card("changed", decision.pass_name, change.name, decision.reason, facts, body)
 
 
-def _others(plans: Mapping[str, Plan]) -> Iterator[Card]:
-    quiet = {Status.PROTECTED: "protected", Status.NOTHING: "nothing"}
+def _left(plans: Mapping[str, Plan]) -> Iterator[Card]:
     for repository, plan in plans.items():
-        prefix, called = f"{repository}: " if len(plans) > 1 else "", names(plan)
+        prefix = f"{repository}: " if len(plans) > 1 else ""
         for problem in plan.problems:
             yield _card("manual", "unreadable", prefix + problem.path, problem.message, {})
         yield from (_alert(alert, prefix) for alert in (*not_fixed(plan), *unenforced(plan)))
-        for d in plan.decisions:
-            if d.status in quiet:
-                yield _card(quiet[d.status], d.pass_name, prefix + called[d.subject], d.reason, {})
+
+
+def _unchanged(plans: Mapping[str, Plan]) -> Iterator[Card]:
+    """Most decisions are these, so all with the same reason share a card."""
+    outcomes = {Status.PROTECTED: "protected", Status.NOTHING: "nothing"}
+    same: dict[tuple[str, str, str], list[str]] = {}
+    for repository, plan in plans.items():
+        prefix, called = f"{repository}: " if len(plans) > 1 else "", names(plan)
+        for decision in plan.decisions:
+            if outcome := outcomes.get(decision.status):
+                key = (outcome, decision.pass_name, decision.reason)
+                same.setdefault(key, []).append(prefix + called[decision.subject])
+    for (outcome, check, reason), its in same.items():
+        title = its[0] if len(its) == 1 else f"{its[0]} and {len(its) - 1:,} more"
+        card = _card(outcome, check, title, reason, {"Also": escape(", ".join(its[1:]))})
+        yield card._replace(size=len(its))
 
 
 def _alert(alert: Alert, prefix: str) -> Card:
@@ -138,7 +161,7 @@ def _card(
         f"<header><h3>{escape(name)}</h3><span>{escape(check)}</span><em>{_OUTCOMES[outcome]}</em>"
         f"</header><p>{_prose(reason)}</p>{f'<dl>{rows}</dl>' if rows else ''}{body}</article>"
     )
-    return outcome, group, markup
+    return Card(outcome, group, markup)
 
 
 def _prose(text: str) -> str:
@@ -162,35 +185,5 @@ def _copies(plans: Iterable[Plan]) -> str:
         for edit in plan.changes
         if edit.copied
     }
-    files = "".join(_file(edit, is_open=False) for edit in unique.values())
+    files = "".join(side_by_side(edit, is_open=False) for edit in unique.values())
     return f'<section id="copies"><h2>The guard’s own files</h2>{files}</section>' if files else ""
-
-
-def _file(edit: FileChange, *, is_open: bool = True) -> str:
-    found = hunks(edit)
-    signs = Counter(line[0] for hunk in found for line in hunk.lines)
-    state = "new" if edit.before is None else "gone" if edit.after is None else "both"
-    return (
-        f"<details{' open' if is_open else ''}><summary><cite>{escape(edit.path)}</cite>"
-        f"<ins>+{signs['+']}</ins><del>−{signs['-']}</del></summary>"
-        + "".join(f'<div class="diff {state}">{"".join(_rows(hunk))}</div>' for hunk in found)
-        + "</details>"
-    )
-
-
-def _rows(hunk: Hunk) -> Iterator[str]:
-    """Cells in pairs: the old side, then the new."""
-    numbers = {"old": hunk.old_offset, "new": hunk.new_offset}
-
-    def cell(side: str, line: str | None) -> str:
-        if line is None:
-            return f'<p class="{side} gap"></p>'
-        numbers[side] += 1
-        kind = {" ": "same", "-": "cut", "+": "add"}[line[0]]
-        return f'<p class="{side} {kind}" data-n="{numbers[side]}">{html.escape(visible(line))}</p>'
-
-    for is_same, run in groupby(hunk.lines, key=lambda line: line[0] == " "):
-        lines = list(run)
-        old = lines if is_same else [line for line in lines if line[0] == "-"]
-        new = lines if is_same else [line for line in lines if line[0] == "+"]
-        yield from (cell("old", left) + cell("new", right) for left, right in zip_longest(old, new))

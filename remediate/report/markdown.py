@@ -11,7 +11,7 @@ from remediate.model import PASSES, Evidence, Layer, Plan, SkillReport
 from remediate.report.alerts import Alert, not_fixed, unenforced
 from remediate.report.changes import TITLES, Change, changes, notices
 from remediate.report.layers import NAMES, action_totals, skill_totals
-from remediate.report.words import count, excerpt, first, inert, listed
+from remediate.report.words import EVIDENCE_SHOWN, count, excerpt, first, inert, listed
 
 TITLE = "Harden Claude Code skills"
 MAX_CHARACTERS = 60_000  # GitHub refuses a description of more than 65,536
@@ -25,11 +25,15 @@ _MEANINGS = {
     Layer.NONE: "no defence",
 }
 
+Section = tuple[str, list[str]]  # a heading, and the items under it
+
 
 def render_markdown(plans: Mapping[str, Plan]) -> str:
     """`plans` by their repositories' names. Lists are cut short until the whole fits a forge."""
-    for limit in (1000, 100, 50, 20, 10, 3, 0):
-        text = "\n".join(_document(plans, limit)) + "\n"
+    sections = {name: list(_sections(plan)) for name, plan in plans.items()}
+    opening = list(_opening(plans))
+    for limit in (1000, 100, 50, 20, 10, 3, 1):
+        text = "\n".join([*opening, *_body(sections, limit)]) + "\n"
         if len(text) <= MAX_CHARACTERS:
             break
     return text
@@ -61,10 +65,9 @@ def prose(text: str) -> str:
     return "".join(pieces)
 
 
-def _document(plans: Mapping[str, Plan], limit: int) -> Iterator[str]:
+def _opening(plans: Mapping[str, Plan]) -> Iterator[str]:
     skills = [skill for plan in plans.values() for skill in plan.skills]
-    made = {name: changes(plan) for name, plan in plans.items()}
-    total = sum(map(len, made.values()))
+    total = sum(len(changes(plan)) for plan in plans.values())
     yield f"## {TITLE}\n"
     yield f"`remediate` read {count(len(skills), 'skill')} and " + (
         f"proposes {count(total, 'change')}, so that safety rests less on the model following "
@@ -73,13 +76,6 @@ def _document(plans: Mapping[str, Plan], limit: int) -> Iterator[str]:
         else "found nothing to change."
     )
     yield from _totals(skills)
-    shown, more = first(list(plans), max(limit, 1))
-    for name in shown:
-        if len(plans) > 1:
-            yield f"\n## {code(name)}"
-        yield from _sections(plans[name], made[name], limit)
-    if more:
-        yield f"\n…{more}."
 
 
 def _totals(skills: Sequence[SkillReport]) -> Iterator[str]:
@@ -91,26 +87,36 @@ def _totals(skills: Sequence[SkillReport]) -> Iterator[str]:
             yield f"| {layer:d}, {NAMES[layer]} | {_MEANINGS[layer]} | {cells} |"
 
 
-def _sections(plan: Plan, made: Sequence[Change], limit: int) -> Iterator[str]:
+def _sections(plan: Plan) -> Iterator[Section]:
+    made = changes(plan)
     for name in PASSES:
         ours = [change for change in made if change.decision.pass_name == name]
-        yield from _section(TITLES[name], [*map(_change, ours)], limit)
-        if seen := notices(ours)[: max(limit, 3)]:
-            yield "\n**What users will notice**\n"
-        for text, names in seen:
-            yield f"- {prose(text)}" + (f" ({listed([*map(code, names)])})" if names else "")
-    problems = [f"- {code(p.path)}: {prose(p.message)}" for p in plan.problems]
-    yield from _section("Not fixed", [*problems, *map(_alert, not_fixed(plan))], limit)
-    yield from _section("Still without layer 3", [*map(_alert, unenforced(plan))], limit)
+        yield f"### {TITLES[name]} ({len(ours):,})", [*map(_change, ours)]
+        yield "**What users will notice**", [_notice(*notice) for notice in notices(ours)]
+    left = [f"- {code(p.path)}: {prose(p.message)}" for p in plan.problems]
+    left += map(_alert, not_fixed(plan))
+    yield f"### Not fixed ({len(left):,})", left
+    weak = [*map(_alert, unenforced(plan))]
+    yield f"### Still without layer 3 ({len(weak):,})", weak
 
 
-def _section(title: str, items: Sequence[str], limit: int) -> Iterator[str]:
-    if items:
-        yield f"\n### {title} ({len(items):,})\n"
-        shown, more = first(items, limit)
-        yield from shown
-        if more:
-            yield f"- …{more}; `remediate audit` lists them all"
+def _body(sections: Mapping[str, list[Section]], limit: int) -> Iterator[str]:
+    names, other_names = first(list(sections), limit)
+    for name in names:
+        if len(sections) > 1:
+            yield f"\n## {code(name)}"
+        for heading, items in sections[name]:
+            shown, more = first(items, limit)
+            if shown:
+                yield from (f"\n{heading}\n", *shown)
+            if more:
+                yield f"- …{more}; `remediate audit` lists them all"
+    if other_names:
+        yield f"\n…{other_names}."
+
+
+def _notice(text: str, names: Sequence[str]) -> str:
+    return f"- {prose(text)}" + (f" ({listed([*map(code, names)])})" if names else "")
 
 
 def _change(change: Change) -> str:
@@ -125,7 +131,8 @@ def _change(change: Change) -> str:
 def _alert(alert: Alert) -> str:
     serious = ", **high**" if alert.severity == "high" else ""
     check = "" if alert.kind == "unenforced" else f" ({alert.check}{serious})"
-    lines = [f"- **{code(alert.name)}**{check}: {prose(alert.message)}", _evidence(alert.evidence)]
+    lines = [f"- **{code(alert.name)}**{check}: {prose(alert.message)}"]
+    lines += map(_evidence, alert.all_evidence[:EVIDENCE_SHOWN])
     if alert.advice:
         lines.append(f"  - To do: {prose(alert.advice)}")
     return "\n".join(lines)

@@ -10,7 +10,7 @@ from remediate.report.alerts import Alert, not_fixed, unenforced
 from remediate.report.changes import Change, changes
 from remediate.report.layers import action_totals
 from remediate.report.screen import Screen
-from remediate.report.words import count, excerpt, first, visible
+from remediate.report.words import EVIDENCE_SHOWN, count, excerpt, first, visible
 
 _SIGN_STYLES = {"+": "green", "-": "red", " ": ""}
 _SEVERITY_STYLES = {"high": "red bold", "warning": "yellow", "note": "cyan"}
@@ -55,7 +55,9 @@ def show_field(screen: Screen, name: str, text: str, style: str = "") -> None:
         screen.hang((f"  {name:<11}", "dim"), text, style)
 
 
-def show_evidence(screen: Screen, evidence: Sequence[Evidence], limit: int = 3) -> None:
+def show_evidence(
+    screen: Screen, evidence: Sequence[Evidence], limit: int = EVIDENCE_SHOWN
+) -> None:
     shown, more = first(evidence, limit)
     for index, item in enumerate(shown):
         show_field(screen, "" if index else "evidence", item.where, "cyan")
@@ -72,7 +74,7 @@ def show_alerts(screen: Screen, title: str, found: Sequence[Alert]) -> None:
         check = (f"{alert.check}{serious}", _SEVERITY_STYLES[alert.severity])
         screen.line(check, "  ", (alert.name, "bold"))
         show_field(screen, "why", alert.message)
-        show_evidence(screen, [alert.evidence])
+        show_evidence(screen, alert.all_evidence)
         show_field(screen, "to do", alert.advice)
 
 
@@ -112,6 +114,6 @@ def _show_edit(screen: Screen, edit: FileChange) -> None:
         screen.line("  ", (hunk.header, "cyan"))
         for line in hunk.lines:
             sign, style = line[0], _SIGN_STYLES[line[0]]
-            screen.hang((f"  {sign} ", style), visible(line), style)
+            screen.hang((f"  {sign} ", style), visible(line), style, then=("  ┆ ", style))
             if sign != " " and not line.endswith("\n"):
                 screen.line("  ", (NO_NEWLINE, "dim"))

@@ -38,12 +38,15 @@ class Screen:
         self.line()
         self.line((text, "bold"))
 
-    def hang(self, lead: Span, text: str, style: str = "") -> None:
-        """`text` after `lead`, wrapped on a terminal so that it stays in its own column."""
+    def hang(self, lead: Span, text: str, style: str = "", then: Span = "") -> None:
+        """`text` after `lead`, wrapped on a terminal so that it stays in its own column.
+
+        `then` takes the place of `lead` on the lines that follow.
+        """
         indent = width(inert(_text(lead)))
         for piece in _wrap(inert(text), self._columns - indent):
             self.line(lead, (piece, style))
-            lead = " " * indent
+            lead = then or " " * indent
 
     def table(self, rows: Sequence[Sequence[Span]], right: range = range(0)) -> None:
         """Aligned columns; those in `right` hold numbers."""

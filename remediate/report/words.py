@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
+EVIDENCE_SHOWN = 4
+
 Item = TypeVar("Item")
 
 # Controls, which include escapes; line separators; whatever reorders or hides text; stray bytes.

@@ -59,7 +59,7 @@ def test_filters(show, plan_of):
     page.get_by_label("checkpoint").uncheck()
     assert page.get_by_text("Nothing to show").is_visible()
     page.get_by_label("Nothing to do").check()
-    assert titles(page) == ["deploy"]
+    assert titles(page) == ["deploy and 1 more"]
 
 
 def test_the_chart_counts_skills_by_layer(show, plan_of):
