@@ -18,7 +18,7 @@ def did_you_mean(word: str, valid: Collection[str]) -> str:
     """The nearest valid word as a question, or all of them if none is near."""
     from difflib import get_close_matches
 
-    near = get_close_matches(word, valid, n=1)
+    near = get_close_matches(word.lower(), valid, n=1)
     return f'did you mean "{near[0]}"?' if near else f"use one of: {', '.join(valid)}"
 
 

@@ -32,9 +32,10 @@ def read_baseline(path: Path) -> Baseline:
     except FileNotFoundError:
         message = f"{path}: no such file; make it with `remediate audit --update-baseline`"
         raise RemediateError(message) from None
-    except (ValueError, KeyError, TypeError, RecursionError):
+    except (ValueError, KeyError, TypeError, RecursionError) as error:
+        cause = f"no key {error}" if isinstance(error, KeyError) else error
         raise RemediateError(
-            f"{path} is not a baseline, or is damaged; "
+            f"{path} is not a baseline ({cause}); "
             "delete it and run `remediate audit --update-baseline`"
         ) from None
 

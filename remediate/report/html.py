@@ -11,10 +11,10 @@ from typing import NamedTuple
 
 from remediate.model import PASSES, Evidence, Layer, Plan, Status
 from remediate.report.alerts import Alert, not_fixed, unenforced
-from remediate.report.changes import Change, changes, names
+from remediate.report.changes import identical, names
 from remediate.report.layers import NAMES, action_totals, skill_totals
 from remediate.report.side_by_side import side_by_side
-from remediate.report.words import count, excerpt, inert, sentence
+from remediate.report.words import EVIDENCE_SHOWN, count, excerpt, inert, sentence
 
 _ASSETS = Path(__file__).with_name("page")
 _OUTCOMES = {
@@ -95,17 +95,11 @@ def _bar(title: str, counts: Counter[Layer]) -> str:
 
 
 def _changed(plans: Mapping[str, Plan]) -> Iterator[Card]:
-    """A change that is the same in several repositories is shown once."""
-    same: dict[object, tuple[Change, list[str]]] = {}
-    for repository, plan in plans.items():
-        for change in changes(plan):
-            key = (change.decision.id, change.edits)
-            same.setdefault(key, (change, []))[1].append(repository)
-    for change, repositories in same.values():
+    for change, repositories in identical(plans):
         decision = change.decision
         facts = {
-            "Repositories": escape(", ".join(repositories)) if len(plans) > 1 else "",
-            "Evidence": _evidence(decision.evidence[:3]),
+            "Repositories": _repositories(repositories, plans),
+            "Evidence": _evidence(decision.evidence),
             "Layer": escape(change.layers),
             "Users will notice": _prose(decision.notice),
         }
@@ -117,37 +111,43 @@ def _changed(plans: Mapping[str, Plan]) -> Iterator[Card]:
 
 
 def _left(plans: Mapping[str, Plan]) -> Iterator[Card]:
+    same: dict[Alert, list[str]] = {}
     for repository, plan in plans.items():
-        prefix = f"{repository}: " if len(plans) > 1 else ""
         for problem in plan.problems:
-            yield _card("manual", "unreadable", prefix + problem.path, problem.message, {})
-        yield from (_alert(alert, prefix) for alert in (*not_fixed(plan), *unenforced(plan)))
+            facts = {"Repositories": _repositories([repository], plans)}
+            yield _card("manual", "unreadable", problem.path, problem.message, facts)
+        for alert in (*not_fixed(plan), *unenforced(plan)):
+            same.setdefault(alert, []).append(repository)
+    for alert, repositories in same.items():
+        facts = {
+            "Repositories": _repositories(repositories, plans),
+            "Severity": '<b class="high">High</b>' if alert.severity == "high" else "",
+            "Evidence": _evidence(alert.all_evidence),
+            "To do": _prose(alert.advice),
+        }
+        outcome = "unenforced" if alert.kind == "unenforced" else "manual"
+        yield _card(outcome, alert.check, alert.name, alert.message, facts)
 
 
 def _unchanged(plans: Mapping[str, Plan]) -> Iterator[Card]:
     """Most decisions are these, so all with the same reason share a card."""
     outcomes = {Status.PROTECTED: "protected", Status.NOTHING: "nothing"}
     same: dict[tuple[str, str, str], list[str]] = {}
-    for repository, plan in plans.items():
-        prefix, called = f"{repository}: " if len(plans) > 1 else "", names(plan)
+    for plan in plans.values():
+        called = names(plan)
         for decision in plan.decisions:
             if outcome := outcomes.get(decision.status):
                 key = (outcome, decision.pass_name, decision.reason)
-                same.setdefault(key, []).append(prefix + called[decision.subject])
-    for (outcome, check, reason), its in same.items():
-        title = its[0] if len(its) == 1 else f"{its[0]} and {len(its) - 1:,} more"
-        card = _card(outcome, check, title, reason, {"Also": escape(", ".join(its[1:]))})
-        yield card._replace(size=len(its))
+                same.setdefault(key, []).append(called[decision.subject])
+    for (outcome, check, reason), subjects in same.items():
+        name, *others = dict.fromkeys(subjects)
+        title = f"{name} and {len(others):,} more" if others else name
+        card = _card(outcome, check, title, reason, {"Also": escape(", ".join(others))})
+        yield card._replace(size=len(subjects))
 
 
-def _alert(alert: Alert, prefix: str) -> Card:
-    facts = {
-        "Severity": '<b class="high">High</b>' if alert.severity == "high" else "",
-        "Evidence": _evidence([alert.evidence]),
-        "To do": _prose(alert.advice),
-    }
-    outcome = "unenforced" if alert.kind == "unenforced" else "manual"
-    return _card(outcome, alert.check, prefix + alert.name, alert.message, facts)
+def _repositories(those: Sequence[str], plans: Mapping[str, Plan]) -> str:
+    return escape(", ".join(those)) if len(plans) > 1 else ""
 
 
 def _card(
@@ -174,7 +174,7 @@ def _prose(text: str) -> str:
 def _evidence(evidence: Sequence[Evidence]) -> str:
     return "".join(
         f"<div><cite>{escape(item.where)}</cite> <samp>{escape(excerpt(item.text))}</samp></div>"
-        for item in evidence
+        for item in evidence[:EVIDENCE_SHOWN]
     )
 
 

@@ -1,6 +1,7 @@
 """Change the files themselves, all or none, and undo that."""
 
 import os
+import shlex
 import subprocess
 import sys
 from collections.abc import Iterator, Sequence
@@ -10,7 +11,7 @@ from pathlib import Path, PurePosixPath
 from remediate.errors import RemediateError
 from remediate.model import FileChange
 from remediate.write.files import Content, check_path, discard_staged, read, replace_all
-from remediate.write.journal import Entry, Journal, Record, read_record
+from remediate.write.journal import Entry, Journal, Record, latest_base, read_record
 
 
 def write_in_place(base: Path, changes: Sequence[FileChange]) -> None:
@@ -88,7 +89,9 @@ def _record(base: Path, changes: Sequence[FileChange]) -> Record:
             raise RemediateError(f"{change.path} has changed since it was read; run again")
         entries.append(Entry(change.path, change.before, change.after, now.mode))
     folders = _folders(change.path for change in changes)
-    return Record(entries, [folder for folder in folders if not (base / folder).exists()])
+    return Record(
+        str(base), entries, [folder for folder in folders if not (base / folder).exists()]
+    )
 
 
 def _take_back(journal: Journal) -> list[str]:
@@ -122,9 +125,10 @@ def _last_under(target: Path) -> tuple[Journal, Path]:
             entries = read_record(stored).entries
             if any((journal.base / entry.path).is_relative_to(target) for entry in entries):
                 return journal, stored
-    raise RemediateError(
-        f"nothing to undo in {target}; give undo the PATH that `apply --in-place` was given"
-    )
+    advice = "undo reverts only `apply --in-place`"
+    if latest := latest_base():
+        advice = f"for the last apply elsewhere, run `remediate undo {shlex.quote(str(latest))}`"
+    raise RemediateError(f"nothing to undo in {target}; {advice}")
 
 
 def _folders(paths: Iterator[str]) -> list[str]:

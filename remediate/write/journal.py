@@ -28,16 +28,15 @@ class Entry(NamedTuple):
 
 
 class Record(NamedTuple):
+    base: str
     entries: list[Entry]
     new_folders: list[str]
 
 
 class Journal:
     def __init__(self, base: Path) -> None:
-        state = os.environ.get("XDG_STATE_HOME", "")
-        home = Path(state) if os.path.isabs(state) else Path.home() / ".local" / "state"
         self.base = base
-        self.folder = home / "remediate" / "undo" / hashlib.sha256(bytes(base)).hexdigest()[:24]
+        self.folder = _home() / hashlib.sha256(bytes(base)).hexdigest()[:24]
         self.pending = self.folder / "pending.json"
 
     @contextmanager
@@ -60,7 +59,7 @@ class Journal:
     def begin(self, record: Record) -> None:
         stored = {
             "version": VERSION,
-            "base": str(self.base),
+            "base": record.base,
             "files": [entry._asdict() for entry in record.entries],
             "new_folders": record.new_folders,
         }
@@ -75,11 +74,23 @@ class Journal:
                 path.unlink()
 
 
+def latest_base() -> Path | None:
+    """Where the last apply of all was made."""
+    latest = max(_home().glob("*/[0-9]*.json"), key=os.path.getmtime, default=None)
+    return Path(read_record(latest).base) if latest else None
+
+
+def _home() -> Path:
+    state = os.environ.get("XDG_STATE_HOME", "")
+    return Path(state if os.path.isabs(state) else Path.home() / ".local/state", "remediate/undo")
+
+
 def read_record(path: Path) -> Record:
     try:
         stored = json.loads(path.read_bytes())
         if stored["version"] > VERSION:
             raise RemediateError(f"{path} was written by a later release; upgrade remediate")
-        return Record([Entry(**entry) for entry in stored["files"]], stored["new_folders"])
+        entries = [Entry(**entry) for entry in stored["files"]]
+        return Record(stored["base"], entries, stored["new_folders"])
     except (ValueError, KeyError, TypeError):
         raise RemediateError(f"{path} is a damaged undo record; delete it") from None

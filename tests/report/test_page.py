@@ -80,5 +80,5 @@ def test_side_by_side_when_wide_and_one_column_when_narrow(show, plan_of):
 
 def test_a_change_shared_by_repositories_is_shown_once(show, plan_of):
     page = show({"one": plan_of("x"), "two": plan_of("x")})
-    assert titles(page).count("x") == 1
+    assert titles(page) == ["x", ".claude (project root)"] + ["git push.md"] * 2 + ["x"] * 3
     assert "one, two" in page.locator("article").first.text_content()

@@ -95,6 +95,8 @@ def test_undo_leaves_an_apply_elsewhere_alone(base):
     write_in_place(base, CHANGES)
     with pytest.raises(RemediateError, match="nothing to undo"):
         undo(write_files(base / "unrelated", {"f": ""}))
+    with pytest.raises(RemediateError, match=f"run `remediate undo {base}`"):
+        undo(base.parent)
 
 
 def test_a_file_edited_since_the_plan_stops_everything(base):
