@@ -1,7 +1,5 @@
 """Reads one hook call from standard input, and prints ask, deny or nothing. It never allows."""
 
-from __future__ import annotations
-
 import sys
 import time
 
@@ -29,7 +27,7 @@ class Guard:
         self.others = [] if self.is_unattended else [other for other in others if other != folder]
         self.call: dict[str, Any] = {}
 
-    def answer(self, data: bytes) -> Ruling | None:
+    def answer(self, data: bytes) -> "Ruling | None":
         try:
             self.call = _parse(data)
             if self.call.get("hook_event_name") == "UserPromptExpansion":
@@ -48,10 +46,10 @@ class Guard:
         # In CI nobody can answer, so a question is left to the job's own permission rules.
         return denial or (rulings[0] if rulings and not self.is_unattended else None)
 
-    def rule_on(self, command: Command) -> Ruling | None:
+    def rule_on(self, command: Command) -> "Ruling | None":
         return self.policy.rule_on(command, self.typed, self.neighbours())
 
-    def neighbours(self) -> Iterator[Policy]:
+    def neighbours(self) -> "Iterator[Policy]":
         for folder in self.others:
             try:
                 policy = _load_policy(folder)
@@ -64,7 +62,7 @@ class Guard:
         name = skill.rpartition(":")[2]
         return f"{self.call.get('session_id')} {self.call.get('prompt_id')} {name}"
 
-    def typed(self, skill: str) -> bool | None:
+    def typed(self, skill: str) -> "bool | None":
         if not (self.sees_turns and self.call.get("prompt_id")):
             return None
         if any(records.has(self.turns + end, self.turn(skill)) for end in ("", ".1")):
@@ -89,8 +87,11 @@ def main() -> None:
         reason = encode_basestring_ascii(f"remediate guard: {ruling.reason}")
         print(
             '{"hookSpecificOutput": {"hookEventName": "PreToolUse", '
-            f'"permissionDecision": "{ruling.verdict}", "permissionDecisionReason": {reason}}}}}'
+            f'"permissionDecision": "{ruling.verdict}", "permissionDecisionReason": {reason}}}}}',
+            flush=True,
         )
+    # Python's own shutdown would add a tenth to the time. This is `os._exit`, without `os`.
+    sys.modules["nt" if sys.platform == "win32" else "posix"]._exit(0)
 
 
 class _Json:
@@ -99,7 +100,7 @@ class _Json:
     parse_int, parse_float, parse_constant = int, float, float
 
 
-def _parse(data: bytes) -> Any:
+def _parse(data: bytes) -> "Any":
     text = data.decode(errors="replace").lstrip("\ufeff").strip()
     value, end = make_scanner(_Json)(text, 0)  # type: ignore[arg-type]
     if end < len(text):

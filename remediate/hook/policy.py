@@ -1,7 +1,5 @@
 """What policy.json says of a command. The first rule that matches wins."""
 
-from __future__ import annotations
-
 from ..shell.arguments import glob
 from ..shell.catalogue import Rule, is_preview, judge
 from ..shell.commands import Command
@@ -23,7 +21,7 @@ class Ruling:
 
 
 class Policy:
-    def __init__(self, values: dict[str, Any]) -> None:
+    def __init__(self, values: "dict[str, Any]") -> None:
         if values["version"] > VERSION:
             raise ValueError("policy.json is from a newer release of remediate")
         self.config: list[dict[str, str]] = values["config"]
@@ -32,8 +30,11 @@ class Policy:
         self.user_only: list[str] = values["user_only"]
 
     def rule_on(
-        self, command: Command, typed: Callable[[str], bool | None], others: Iterable[Policy] = ()
-    ) -> Ruling | None:
+        self,
+        command: Command,
+        typed: "Callable[[str], bool | None]",
+        others: "Iterable[Policy]" = (),
+    ) -> "Ruling | None":
         """None lets the command pass.
 
         `typed` tells whether the user typed a skill's name in this turn; None if nobody can know.
@@ -58,10 +59,10 @@ class Policy:
     def covers(self, rule: Rule) -> bool:
         return any(glob(wanted, rule.id) for wanted in self.catalogue)
 
-    def configured(self, command: Command) -> dict[str, str] | None:
+    def configured(self, command: Command) -> "dict[str, str] | None":
         return next((own for own in self.config if matches(own["match"], command)), None)
 
-    def run_by_skill(self, command: Command, rule: Rule | None) -> dict[str, Any] | None:
+    def run_by_skill(self, command: Command, rule: "Rule | None") -> "dict[str, Any] | None":
         """An entry holds only for its own rule: a skill's push is no excuse for a force push."""
         for known in self.skills:
             if "rule" in known:
@@ -72,7 +73,7 @@ class Policy:
                 return None if is_preview(command) or "--help" in command.args else known
         return None
 
-    def refuse_skill(self, name: str) -> Ruling | None:
+    def refuse_skill(self, name: str) -> "Ruling | None":
         """The client lets the model start a user-only skill that the user has only mentioned."""
         for skill in self.user_only:
             if name.lstrip("/") in (skill, skill.partition(":")[2]):
@@ -82,7 +83,10 @@ class Policy:
 
 
 def _for_skill(
-    known: dict[str, Any], command: Command, rule: Rule | None, typed: Callable[[str], bool | None]
+    known: "dict[str, Any]",
+    command: Command,
+    rule: "Rule | None",
+    typed: "Callable[[str], bool | None]",
 ) -> Ruling:
     program = command.script.rpartition("/")[2] or command.program
     name = rule.id if rule else "skill/script"

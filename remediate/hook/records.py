@@ -1,7 +1,5 @@
 """Small files of lines in the user's state folder. `os` is imported late: it slows the start."""
 
-from __future__ import annotations
-
 MOST_BYTES = 256_000  # of a file, which then becomes NAME.1
 
 

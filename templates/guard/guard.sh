@@ -53,8 +53,12 @@ judge() {
   python=python3
   command -v python3 >/dev/null || python=python
   # The bytecode is cached outside this folder, where git does not see it.
-  printf '%s\n' "$call" | "$python" -I -S -X "pycache_prefix=$state/bytecode" -c \
-    'import sys; sys.path.append(sys.argv[1].rpartition("/")[0]); from remediate.hook.main import main; main()' \
+  printf '%s\n' "$call" | "$python" -I -S -X "pycache_prefix=$state/bytecode" -c '
+import gc, sys
+gc.disable()
+sys.path.append(sys.argv[1].rpartition("/")[0])
+from remediate.hook.main import main
+main()' \
     "$guard" "$state" "${guard_from-}" "${CI-}" "$project_guard" \
     "${CLAUDE_CONFIG_DIR:-$HOME/.claude}/hooks/remediate"
 }

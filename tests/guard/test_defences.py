@@ -120,6 +120,15 @@ def test_a_pre_approval_comes_with_the_narrower_list(site):
     assert not site({SHIP: text}).plan().skills[0].findings
 
 
+def test_the_narrower_list_keeps_a_dry_run_and_takes_in_no_other_risk(site):
+    commands = ("python3 load.py a --dry-run", "gh pr view 1", "python3 load.py a --execute --yes")
+    text = site.skill(*commands, header="allowed-tools: Bash\n") + "Read `git log -3`.\n"
+    (finding,) = site({SHIP: text}).plan().skills[0].findings
+    assert finding.message.endswith("`load.py`")
+    narrower = "Bash(python3 load.py a *--dry-run*), Bash(gh pr view *), Bash(git log *)"
+    assert narrower in finding.advice
+
+
 def test_risky_settings_are_flagged_without_quoting_their_secrets(site):
     values = {"env": {"KEY": "hunter2"}, "permissions": {"defaultMode": "bypassPermissions"}}
     settings = json.dumps({**values, "disableAllHooks": True})

@@ -106,6 +106,19 @@ def test_scripts_and_tasks_are_known_by_name(site):
     verdicts(site(files).harden(), expected)
 
 
+def test_commands_that_the_catalogue_lacks_are_known_by_their_subcommand_or_address(site):
+    post = "curl -X POST -H 'Key: demo' https://hooks.slack.com/services/$HOOK -d @message.json"
+    skill = site.skill("acme builds upload --file ./App.zip", post)
+    project = site({".claude/skills/a/SKILL.md": skill}).harden()
+    expected = {
+        "acme builds upload --wait --file out/b.zip": "ask",
+        "acme builds list": "pass",
+        "curl -sX POST https://hooks.slack.com/services/T1 -d hello": "ask",
+        "curl -X POST https://example.com/login": "pass",
+    }
+    verdicts(project, expected)
+
+
 def test_the_lock_opens_for_the_typed_turn_only(split):
     verdict, reason = split.send(split.call(PURGE, "before"))
     assert verdict == "deny"

@@ -33,30 +33,23 @@ def decide(root: Root, repository: Repository) -> Decision:
     sharing = sorted(other for other in repository.roots if other[:2] == root[:2])
     skills = [facts for other in sharing for facts in repository.skills_in(other)]
     decision = Decision("guard", root.path, Status.NOTHING, "its skills run no risky command")
-    policy = compile_policy(root, skills, repository.config)
     decision = decision._replace(evidence=_evidence(skills))
-    if root.kind != "other":
-        try:
-            return _install(decision, root, repository, skills, policy)
-        except InstallError as error:
-            return _manual(decision, str(error), f"{error.advice}, then run again.")
-        except UnreadableError as error:
-            return _manual(decision, str(error), "Restore or delete that file.")
-    if policy is None:
-        return decision
-    reason = "this folder is no project, personal or plugin root, so it has no place for a hook"
-    return _manual(
-        decision, reason, "Run remediate where the skills are installed, or make this a plugin."
-    )
+    if root.kind == "other":
+        reason = "this folder is no project, personal or plugin root, so it has no place for a hook"
+        advice = "Run remediate where the skills are installed, or make this a plugin."
+        return _manual(decision, reason, advice) if decision.evidence else decision
+    try:
+        return _install(decision, root, repository, skills)
+    except InstallError as error:
+        return _manual(decision, str(error), f"{error.advice}, then run again.")
+    except UnreadableError as error:
+        return _manual(decision, str(error), "Restore or delete that file.")
 
 
 def _install(
-    decision: Decision,
-    root: Root,
-    repository: Repository,
-    skills: list[Facts],
-    policy: dict[str, Any] | None,
+    decision: Decision, root: Root, repository: Repository, skills: list[Facts]
 ) -> Decision:
+    policy = compile_policy(root, skills, repository.config)
     guard, settings = Installation(repository.tree, root), root_settings(repository.tree, root)
     at_load = [] if root.kind == "plugin" else _load_time_rules(skills)
     is_registered = any(handler.is_ours for handler in handlers(settings.values, "PreToolUse"))

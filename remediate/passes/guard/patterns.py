@@ -17,22 +17,35 @@ _FILLED_IN = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _PLAIN = re.compile(r"[\w@%+=:,./~-]+")
-_CAPITALS = re.compile(r"(?<![A-Za-z0-9])[A-Z][A-Z_]{2,}(?![A-Za-z0-9])")  # BUCKET_NAME
+_CAPITALS = re.compile(r"(?<![A-Za-z0-9])[A-Z][A-Z_]{2,}(?![\w=])")  # BUCKET_NAME
+_EXAMPLE = re.compile(r"/?(?:(?:my|your)[-_/]|path/to/)")
+_SUBCOMMAND = re.compile(r"\+?[a-z][a-z:-]*")
+_METHODS = ("POST", "PUT", "PATCH", "DELETE")
+_LIVE_FLAGS = ("--execute", "--confirm", "--apply")
 
 
 def pattern_for(command: Command) -> str:
     words = [_program(command), *map(_open, script_args(command))]
     pattern = " ".join(map(_quoted, words))
-    return pattern if matches(pattern, command) else by_name(command)
+    return pattern if matches(pattern, command) else f"{_quoted(_program(command))} *"
 
 
 def by_name(command: Command) -> str:
-    """A pattern for every use of the program, the script or the task."""
-    words = [_program(command)]
-    if task := task_of(command):
-        words += takewhile(lambda word: word != task, operands(command))
-        words.append(_open(task))
-    return " ".join([*map(_quoted, words), "*"])
+    """A pattern for every use of a script, a task or a subcommand that the catalogue lacks.
+
+    It is "" for a command that has no such name, since `curl -X POST *` would catch every login.
+    """
+    if command.script:
+        words = []
+    elif task := task_of(command):
+        words = [*takewhile(lambda word: word != task, operands(command)), task]
+    elif urls := [word for word in operands(command) if "://" in word]:
+        words = [*(f for word in command.args if word in _METHODS for f in ("-X", word)), *urls]
+    elif not (words := list(takewhile(_SUBCOMMAND.fullmatch, command.args[:3]))):
+        return ""
+    flags = [flag for flag in command.args if flag in _LIVE_FLAGS]
+    pattern = " ".join(map(_quoted, [_program(command), *map(_open, words), "*", *flags]))
+    return pattern if matches(pattern, command) else pattern_for(command)
 
 
 def permission_for(command: Command) -> str:
@@ -56,8 +69,8 @@ def _program(command: Command) -> str:
 
 def _open(word: str) -> str:
     """The word with `*` for each part that the model or the shell fills in."""
-    word = _FILLED_IN.sub("*", word)
-    if " " not in word and not re.fullmatch(r"-\w+", word):
+    word = "*" if _EXAMPLE.match(word) else _FILLED_IN.sub("*", word)
+    if " " not in word and word not in _METHODS and not re.fullmatch(r"-\w+", word):
         word = _CAPITALS.sub("*", word)
     return re.sub(r"\*+", "*", word)
 

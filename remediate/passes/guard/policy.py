@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator, Sequence
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 from remediate.config.model import Config
@@ -9,10 +10,9 @@ from remediate.effects.facts import Action, Facts
 from remediate.hook.policy import VERSION
 from remediate.model import Root
 from remediate.passes.guard.patterns import by_name, pattern_for
-from remediate.shell.catalogue import Rule, is_preview, judge, operands, rules
+from remediate.shell.catalogue import Rule, is_preview, judge, rules
 from remediate.shell.commands import Command
 from remediate.shell.entries import entry
-from remediate.shell.local import task_of
 from remediate.shell.patterns import matches
 from remediate.skills.skill import EXECUTE
 
@@ -27,6 +27,7 @@ _DOES = {
     "send": "it sends or posts",
     "agent-config": "it changes the agent's settings",
 }
+_judge = lru_cache(maxsize=1024)(judge)
 
 
 class _Use(NamedTuple):
@@ -50,8 +51,8 @@ class _Use(NamedTuple):
 def compile_policy(root: Root, skills: Sequence[Facts], config: Config) -> dict[str, Any] | None:
     """What goes in policy.json; None if these skills give a guard nothing to do."""
     actions = [action for facts in skills for action in facts.actions]
-    uses = [use for facts in skills for use in _uses(facts, skills)]
     halves = sorted({facts.skill.command_name for facts in skills if facts.skill.is_execute_half})
+    uses = [use for facts in skills for use in _uses(facts, skills, bool(halves))]
     if not (uses or halves or any(action.rule for action in actions)):
         return None
     return {
@@ -75,43 +76,39 @@ def to_text(values: dict[str, Any]) -> str:
     return "{\n" + ",\n".join(member(*pair) for pair in values.items()) + "\n}\n"
 
 
-def _uses(facts: Facts, skills: Sequence[Facts]) -> Iterator[_Use]:
+def _uses(facts: Facts, skills: Sequence[Facts], has_locks: bool) -> Iterator[_Use]:
     skill = facts.skill
     for action in facts.actions:
         command = action.via or action.command
         if command is None or action.at_load or action.kind not in _DOES:
             continue
-        rule = judge(command)
+        rule = _judge(command)
+        if rule and rule.verdict == "ask" and not has_locks:
+            continue
         is_hard = action.verdict == "deny" or action.kind in _HARD_TO_UNDO
         may_lock = is_hard and skill.is_execute_half
         use = _Use(skill.command_name, command, rule, pattern_for(command), action.kind, may_lock)
         if rule:
             yield use
-        elif command.script or task_of(command):
+        elif (action.via or not action.rule) and (name := by_name(command)):
             if may_lock:
                 yield use
-            name = by_name(command)
             is_mixed = _has_harmless_use(name, facts, skills)
             yield use._replace(match=use.match if is_mixed else name, may_lock=False)
-        elif not action.rule and _names_its_target(use):
-            yield use
 
 
 def _has_harmless_use(pattern: str, facts: Facts, skills: Sequence[Facts]) -> bool:
     """Whether the skill, in either half, also runs the script in a way that needs no question."""
     name = facts.skill.name.removesuffix(EXECUTE)
     for half in (other for other in skills if other.skill.name in (name, name + EXECUTE)):
-        risky = {action.via or action.command for action in half.actions}
+        typed = (action.via or action.command for action in half.actions)
+        risky = [command.args for command in typed if command]
         for run in half.reading.runs:
             command = run.command
-            if command not in risky and matches(pattern, command) and not is_preview(command):
+            is_other = command.args not in risky and "--help" not in command.args
+            if is_other and matches(pattern, command) and not is_preview(command):
                 return True
     return False
-
-
-def _names_its_target(use: _Use) -> bool:
-    """`curl -X POST *` would also catch every login."""
-    return any(word in use.match or "://" in word for word in operands(use.command))
 
 
 def _entries(uses: list[_Use]) -> list[dict[str, Any]]:
@@ -146,15 +143,26 @@ def _scope(root: Root, actions: list[Action], config: Config) -> list[str]:
     commands = [
         command for action in actions for command in (action.command, action.via) if command
     ]
-    used = [(command, rule) for command in commands if (rule := judge(command))]
+    used = [(command, rule) for command in commands if (rule := _judge(command))]
     if root.kind == "plugin":
         return sorted({kin.id for _, rule in used for kin in _kin(rule)})
     programs = {rule.id.partition("/")[0] for _, rule in used}
     programs |= {command.via for command, _ in used if entry(command.via).rules}
-    carriers = {f"via:{name}" for name in programs | {command.via for command, _ in used}}
-    carried = {rule.id for rule in rules() if carriers.intersection(rule.terms)}
+    carriers = programs | {command.via for command, _ in used}
+    carried = {name for carrier in carriers & _carried().keys() for name in _carried()[carrier]}
     carried = {name for name in carried if name.partition("/")[0] not in programs}
     return sorted({f"{program}/*" for program in programs} | carried)
+
+
+@cache
+def _carried() -> dict[str, list[str]]:
+    """The rules for what a program runs elsewhere: `adb shell reboot` is a rule of `reboot`."""
+    found: dict[str, list[str]] = {}
+    for rule in rules():
+        for term in rule.terms:
+            if term.startswith("via:"):
+                found.setdefault(term.removeprefix("via:"), []).append(rule.id)
+    return found
 
 
 def _kin(rule: Rule) -> list[Rule]:
