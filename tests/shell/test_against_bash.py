@@ -30,7 +30,7 @@ FORMS = [
     *["{0}; {1}", "{0}\n{1}", "{0} && {1}", "{0} &&\n{1}", "{0} # it's; {word}\n{1}", "( {0} )"],
     *["{{ {0}; }}", "{{ {0}\n}} | {{ {1}; }}", "if {0}; then {1}; fi", "{{ {0}; }} & wait"],
     *["if ! {{ {0}; }}\nthen :\nelse {1}\nfi", "for i in 1 'j k'; do {0}; one $i \"$i\"; done"],
-    *["while {0}; do {1}; break; done", "case a in b|a) {0};; (c) ;; esac", ": $( {0} )"],
+    *["while {0}; do {1}\nbreak; done", "case a in b|a) {0};; (c) ;; esac", ": $( {0} )"],
     *[
         'case "a" in\na)\n{0}\n;;\nesac',
         ': "$( {0}\n)"',
@@ -50,7 +50,7 @@ FORMS = [
     *["echo k l | xargs two", "echo k | xargs -I% two %.%", "find . -maxdepth 0 -exec two y \\;"],
     *[
         "cat <<A{n} <<B{n} >/dev/null\nthree\nA{n}\nthree\nB{n}\n{0}",
-        "for ((;;)); do {0}; break; done",
+        "for ((;;)); do {0}\nbreak; done",
     ],
 ]
 
