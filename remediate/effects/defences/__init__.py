@@ -178,7 +178,9 @@ def _guard_in(file: Settings) -> Policy | None:
         return None
     try:
         values: Any = json_file.load(file.tree.read(join(folder, "policy.json")) or "")
-        return Policy(values)
+        policy = Policy(values)
+        is_whole = all(own["match"] and own["verdict"] for own in policy.config + policy.skills)
+        return policy if is_whole else None
     except (UnreadableError, ValueError, LookupError, TypeError):
         return None
 

@@ -31,9 +31,8 @@ def pre_approvals(facts: Facts) -> list[Finding]:
             narrower += _rule_for(command, risky)
     first = next(c for c in risky if any(covers(tool, c) for tool in wide))
     verb = [word for word in operands(first)[:1] if _SUBCOMMAND.fullmatch(word)]
-    name = posixpath.basename(first.script) or " ".join(
-        max(_leading(first), [first.program, *verb], key=len)
-    )
+    words = [first.program, *(_leading(first)[1:] or verb)]
+    name = posixpath.basename(first.script) or " ".join(words)
     message = f"`{', '.join(wide)}` in {_KEY} pre-approves `{name}`"
     advice = f"Use `{_KEY}: {', '.join(narrower)}`." if narrower else f"Remove `{_KEY}`."
     return [Finding("pre-approved", message, skill.key_evidence(_KEY), advice)]

@@ -73,7 +73,7 @@ def _with_flags(start: str, flags: tuple[str, ...], is_whole: bool) -> list[str]
     starts = [start]
     if flags:
         # `rm* -r` would also match other programs whose names start so.
-        joined = "* ".join(flags)
+        joined = "* ".join(flags).replace("**", "*")
         is_bare = " " not in start and start != "*"
         starts = (
             [f"{start} {joined}", f"{start} * {joined}"]

@@ -8,8 +8,7 @@ from itertools import takewhile
 from remediate.shell.catalogue import operands
 from remediate.shell.commands import Command
 from remediate.shell.local import task_of
-from remediate.shell.patterns import script_args
-from remediate.shell.patterns import matches
+from remediate.shell.patterns import matches, script_args
 
 _FILLED_IN = re.compile(
     r"""\$\(.*\) | `.*` | \$?\{.*?\}+ | \$(?:\w+|[@*])(?:\[\d+\])? | <[^<>]+> | ^\[.+\]$

@@ -172,6 +172,8 @@ def _kin(rule: Rule) -> list[Rule]:
     """
     if rule.verdict == "deny":
         return []
+    if rule.program == "*":
+        return [rule]
     starts = set(rule.prefixes)
     others = entry(rule.program).rules
     return [kin for kin in others if kin.verdict != "pass" and starts.intersection(kin.prefixes)]
