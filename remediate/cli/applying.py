@@ -40,9 +40,8 @@ class Applying:
 
     def from_plan(self, *, interactive: bool) -> None:
         plan = make_plan([self._path], self._options)
-        # What a reviewer declines may be all that is in the way, so only the rest is checked now.
         if plan.changes:
-            self._refuse_early(() if interactive else plan.changes)
+            self._refuse_early(plan.changes)
         extra: list[Commit] = []
         if interactive and plan.changes:
             from remediate.cli.interactive import review
@@ -52,6 +51,8 @@ class Applying:
             show_review(self._screen, plan, diffs=True, copies=self._copies)
         show_summary(self._screen, plan)
         edits = (*plan.changes, *(edit for commit in extra for edit in commit.changes))
+        if edits and interactive:
+            self._keep_answers(edits)
         if edits and (interactive or self._confirm(edits)):
             self._write(edits, [*commits_of(plan), *extra])
         finish(plan)
@@ -88,6 +89,17 @@ class Applying:
                 "there is no terminal to ask on, so nothing was written; "
                 "read `remediate diff`, then apply with --yes"
             )
+
+    def _keep_answers(self, edits: Sequence[FileChange]) -> None:
+        """Answers can bring in another file, such as a remediate.toml that is not committed."""
+        try:
+            if self._branch is not None:
+                check_branch(self._base, self._branch, edits)
+        except RemediateError as error:
+            self._screen.hang("", f"No branch can be made: {error}.", "yellow")
+            if not click.confirm("Write what you accepted in place instead?"):
+                raise
+            self._branch = None
 
     def _confirm(self, edits: Sequence[FileChange]) -> bool:
         files = count(len(edits), "file")

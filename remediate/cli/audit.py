@@ -1,5 +1,6 @@
 """`remediate audit`."""
 
+import os
 import sys
 from pathlib import Path
 
@@ -21,6 +22,7 @@ from remediate.report.alerts import Alert
 from remediate.report.screen import Screen
 
 FORMATS = ("text", "json", "markdown", "sarif", "github")
+_PATHS_REPEATED = 3  # pre-commit can pass hundreds
 
 
 @click.command("audit")
@@ -72,7 +74,8 @@ def command(
         sys.stdout.flush()
     failed = check and fails_check(notes, plan, new)
     if plan.changes and (failed or form == "text"):
-        suggest(notes, command_line("diff", paths, options))
+        few = paths if len(paths) <= _PATHS_REPEATED else (os.path.relpath(plan.base),)
+        suggest(notes, command_line("diff", few, options))
     finish(plan, failed=failed)
 
 

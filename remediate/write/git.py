@@ -39,7 +39,8 @@ def git(
         raise RemediateError("git is not installed; install it, or use --in-place") from None
     if done.returncode not in ok:
         said = " ".join(done.stderr.decode(errors="replace").split())
-        raise GitError(f"{folder}: git {args[0]} failed: {said}")
+        where = (env or {}).get("GIT_DIR", folder)
+        raise GitError(f"{where}: git {args[0]} failed: {said}")
     return os.fsdecode(done.stdout).removesuffix("\n")
 
 

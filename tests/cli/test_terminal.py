@@ -84,6 +84,14 @@ def test_never_for_everything_leaves_nothing_to_offer(repo):
     assert "stale" not in done.stderr
 
 
+def test_answers_are_not_lost_when_they_rule_out_the_branch(repo):
+    write_files(repo, {"remediate.toml": "# Not committed\n"})
+    dialogue = [(ASK, "y"), (ASK, "v"), ("Why not?", ""), (ASK, "q"), ("in place instead?", "y")]
+    assert converse(repo, "apply -i", *dialogue)[0] == 0
+    assert changed(repo) == {"infra", "infra-execute", "remediate.toml"}
+    assert git(repo, "branch") == "* main\n"
+
+
 def test_ctrl_c_forgets_the_answers(repo):
     assert converse(repo, "apply -i --in-place", (ASK, "y"), (ASK, "\x03"))[0] == 130
     assert changed(repo) == set()
