@@ -1,0 +1,1 @@
+"""Take many repositories from a plan to one pull request each."""
