@@ -132,7 +132,7 @@ def _calls(skill: Skill, name: str, verbs: str = "call") -> Iterator[Call]:
     for block in skill.outline.blocks:
         if name not in block.text or steps.role(block.section) not in (Role.PLAIN, Role.FLOW):
             continue
-        is_data = block.kind == "fence" and block.language not in ("", "text")
+        is_data = block.kind == "fence" and block.language not in ("", "text", "bash")
         is_remark = block.kind == "row" or (
             verbs != "call" and steps.all and not steps.at(block.line)
         )
@@ -141,8 +141,11 @@ def _calls(skill: Skill, name: str, verbs: str = "call") -> Iterator[Call]:
         prose = Prose(block, lexicon)
         for found in mention.finditer(prose.text):
             start, end = found.span()
-            before, after = prose.low[max(start - _LONGEST_LEAD, 0) : start], prose.low[end:]
+            before, after = prose.bare[max(start - _LONGEST_LEAD, 0) : start], prose.low[end:]
             is_call = lexicon.has(verbs, before) or lexicon.has("call_after", after[:_LONGEST_LEAD])
+            if block.kind == "fence":  # typed on a line of its own, in a step
+                opens_line = prose.line(start) != prose.line(start - 1) or not start
+                is_call = opens_line and found[0][0] == "/" and steps.at(block.line) is not None
             if is_call and prose.is_meant(start, end):
                 yield Call(skill.path, skill.evidence(prose.line(start) + (block.kind == "fence")))
                 return

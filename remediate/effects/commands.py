@@ -3,7 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from remediate.config.model import CommandRule
 from remediate.effects import tasks
@@ -20,7 +20,6 @@ from remediate.skills.tree import Tree, is_within, join
 _MAX_DEPTH = 4  # of scripts that start scripts
 _PROGRAM_NAME = re.compile(r"[a-z][\w.+-]*")
 _SUBCOMMAND = re.compile(r"\+?[a-z]+(?:[:-][a-z]+)*")
-_LIVE_FLAGS = ("--execute", "--confirm", "--apply")
 _SHEBANG = re.compile(r"\ufeff?#!.*\b(python|(?:ba|z|da)?sh)")
 _LANGUAGES = {".sh": "sh", ".bash": "sh", ".zsh": "sh", ".py": "python"}
 # Without one of these words no call in a Python script can matter, and libcst need not load.
@@ -73,7 +72,8 @@ class Follower:
     def _wrapped(self, command: Command, evidence: Evidence, depth: int) -> Effects:
         found = Effects()
         task = local.task_of(command)
-        words = [word for word in operands(command)[:3] if _SUBCOMMAND.fullmatch(word)]
+        after_script = [word for word in command.args[:4] if word != command.script]
+        words = list(takewhile(_SUBCOMMAND.fullmatch, after_script))[:3]
         names = [task] if task else [posixpath.basename(command.script), *words]
         inner = None
         if depth < _MAX_DEPTH and not command.remote:
@@ -90,7 +90,7 @@ class Follower:
         if not (command.script or _PROGRAM_NAME.fullmatch(command.program)):
             return found
         kind = local.kind_of_name(*names)
-        if not kind and not task and any(flag in command.args for flag in _LIVE_FLAGS[:2]):
+        if not kind and not task and any(flag in command.args for flag in local.LIVE_FLAGS[:2]):
             kind = "deploy"
         if kind:
             found.risky.append(Effect(kind, evidence, command))
@@ -119,7 +119,7 @@ class Follower:
             self._followed[path, ""] = Effects()  # a script may start itself
             self._followed[path, ""] = self._read_script(path, text, depth)
         found = self._followed[path, ""]
-        switches = [flag for flag in _LIVE_FLAGS if re.search(rf"""{flag}["')]""", text)]
+        switches = [flag for flag in local.LIVE_FLAGS if re.search(rf"""{flag}["')]""", text)]
         if switches and not any(flag in command.args for flag in switches):
             return Effects([], found.writes, found.unknown, found.opaque)  # a dry run by default
         return found

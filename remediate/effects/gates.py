@@ -15,7 +15,7 @@ from remediate.skills.outline import MARKER, Block
 TOOL = "AskUserQuestion"
 _OUR_MARKER = re.compile(rf"{MARKER}checkpoint([^>]*)-->")
 _FOLLOWING_BLOCKS = 6  # that may hold the question and its options
-_SAME_THING = {"pull-request": "push", "save": "write"}
+_NEAR_BLOCKS = 6
 
 
 @dataclass(eq=False)
@@ -54,12 +54,19 @@ def reaches(reading: Reading, gate: Block, line: int) -> bool:
     """Whether every way to the action at `line` leads through the block `gate`."""
     steps, block = reading.steps, reading.outline.block_at(line)
     branch = steps.branch(gate)
-    is_right_under = block.kind == "heading" and gate.section is block.section
+    stays_first = block.kind == "heading" or opens_the_file(reading, block)
+    is_right_under = stays_first and gate.section is block.section
     if (gate.line > line and not is_right_under) or (branch and line > branch.end):
         return False
     if steps.entry(gate) != steps.entry(block):
         return False
     return not any(jump.line < gate.line < jump.target.line <= line for jump in steps.jumps)
+
+
+def opens_the_file(reading: Reading, block: Block) -> bool:
+    """With no description in a header, the client takes the first line for one."""
+    is_first = block.index == 0 and block.item is None and block.kind == "paragraph"
+    return is_first and "description" not in reading.document.header.values
 
 
 def _rank(reading: Reading, action: Action, gate: _Gate) -> tuple[int, ...]:
@@ -104,36 +111,33 @@ def _covers(reading: Reading, gate: _Gate, action: Action) -> bool:
     block = reading.outline.block_at(action.line)
     if gate.quota is not None:
         places = {line for kind, line in gate.covered if kind == action.kind} | {block.line}
-        return len(places) <= gate.quota[action.kind] and reaches(reading, gate.block, action.line)
+        has_room = len(places) <= gate.quota[action.kind] and earns_a_question(reading, action)
+        return has_room and reaches(reading, gate.block, action.line)
     is_approval = gate.layer is Layer.SENTENCE or has("approval", gate.text)
     names_it = _names(reading, gate.text, action)
-    is_rule = steps.at(gate.block.line) is None and steps.entry(gate.block) != steps.entry(block)
-    if is_rule:
-        is_general = steps.role(gate.block.section).value < Role.ROLLBACK.value
+    if steps.at(gate.block.line) is None and steps.entry(gate.block) != steps.entry(block):
+        is_rule = steps.role(gate.block.section).value < Role.ROLLBACK.value
         applies = names_it or (has("whole_run", gate.text) and gate.block.line < action.line)
-        return is_approval and is_general and applies and action.standing is not Standing.REFERENCE
-    if gate.block is not block and not reaches(reading, gate.block, action.line):
+        return is_approval and is_rule and applies and action.standing is not Standing.REFERENCE
+    if gate.block is block:
+        return True
+    if not reaches(reading, gate.block, action.line):
         return False
     if gate.covered and gate.layer is Layer.CHECKPOINT:
         return True  # the author's one question stands for the rest of the run
-    if gate.block is not block and has("condition", gate.text) and not has("approved", gate.text):
-        return names_it
-    is_near = steps_between(reading, gate.block.line, action.line) <= 1
-    if gate.block is not block and _is_about_something_else(reading, gate) and not names_it:
+    if has("if_anywhere", gate.text) and not has("approved", gate.text) and not names_it:
         return False
+    is_near = steps_between(reading, gate.block.line, action.line) <= 1
+    if gate.layer is Layer.SENTENCE and block.index - gate.block.index > _NEAR_BLOCKS:
+        is_near = is_near and has("go_ahead", gate.text)
     return (is_near and (is_approval or names_it)) or (is_approval and names_it)
 
 
-def _is_about_something_else(reading: Reading, gate: _Gate) -> bool:
-    """A sentence in the middle of a list of things to do, with more work after it."""
-    item = gate.block.item
-    if gate.layer is not Layer.SENTENCE or item is None or item.number is not None:
-        return False
-    step = reading.steps.at(gate.block.line)
-    return (
-        step is not None
-        and len(reading.outline.between(item.end + 1, step.end)) > _FOLLOWING_BLOCKS
-    )
+def earns_a_question(reading: Reading, action: Action) -> bool:
+    """A rollback is an entry point of its own. No question can come before a load-time command."""
+    block = reading.outline.block_at(action.line)
+    is_rollback = block.kind == "fence" and reading.steps.role(block.section) is Role.ROLLBACK
+    return not action.at_load and (action.standing is Standing.LIVE or is_rollback)
 
 
 def steps_between(reading: Reading, first: int, last: int) -> int:
@@ -143,7 +147,8 @@ def steps_between(reading: Reading, first: int, last: int) -> int:
 
 def _names(reading: Reading, text: str, action: Action) -> bool:
     """Whether a confirmation speaks of this action."""
-    named = {_SAME_THING.get(effect, effect) for effect in reading.lexicon.named_effects(text)}
     command = action.via or action.command
     verbs = [word for word in command.args[:2] if word.isalpha()] if command else []
-    return action.kind in named or any(verb.lower() in text for verb in verbs)
+    return reading.lexicon.has(f"names_{action.kind}", text) or any(
+        v.lower() in text for v in verbs
+    )

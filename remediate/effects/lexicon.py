@@ -72,11 +72,6 @@ class Lexicon:
                     yield verb.effect, start, end
                     break
 
-    def named_effects(self, text: str) -> set[str]:
-        """The effects whose verbs occur in `text`, in whatever form."""
-        found = self._finder.find_matches_as_indexes(text, overlapping=True)
-        return {self._verbs[index][0].effect for index, _, _ in found}
-
 
 def lexicon_for(text: str) -> Lexicon:
     if text.isascii():

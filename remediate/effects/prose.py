@@ -6,6 +6,7 @@ from functools import cached_property
 from remediate.effects.lexicon import Lexicon
 from remediate.skills.outline import Block
 
+OWN_QUESTION = re.compile(r"""["“「][^"”」]+[?？][^"”」]{0,12}["”」]""")
 _SPAN = re.compile(r"(?<!`)(`{1,2})(?!`)(.+?)(?<!`)\1(?!`)")
 _SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)[.!?;](?= )|[。！？；]")
 _ASIDE = re.compile(r"\([^()]*\)|（[^（）]*）")
@@ -78,7 +79,7 @@ class Prose:
             or has("example", main)
         ):
             return False
-        return not self.is_forbidden(start, end)
+        return not has("possible", main) and not self.is_forbidden(start, end)
 
     def is_run(self, start: int, end: int) -> bool:
         """Whether inline code is something to run, and not something that is talked about."""

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from remediate.effects.lexicon import Lexicon
 from remediate.model import Evidence
+from remediate.shell import local
 from remediate.skills.skill import Skill, quote
 
 _WRITE_TOOLS = {"Edit", "Write", "MultiEdit", "NotebookEdit"}
@@ -17,7 +18,7 @@ class Purpose(NamedTuple):
     changes: tuple[Evidence, ...]  # signs that it changes files
     inspects: bool
     is_invoked: bool  # people start it by name
-    effects: frozenset[str]  # those whose verbs its description uses
+    text: str  # its name and description, in lower case
     names_a_document: bool
 
 
@@ -47,18 +48,25 @@ def purpose_of(skill: Skill, lexicon: Lexicon) -> Purpose:
         knowledge.append(skill.key_evidence("user-invocable"))
 
     changes = cite(_unnegated(lexicon, does))
-    if lexicon.has("changing_name", skill.name.lower().replace("_", " ")):
-        changes.append(quote(skill.path, header.line_of("name"), f"name: {skill.name}"))
-    if _WRITE_TOOLS & {tool.partition("(")[0] for tool in header.tools("allowed-tools")}:
+    name = skill.name.lower().replace("_", " ")
+    for signs, concept in ((changes, "changing_name"), (knowledge, "knowledge_name")):
+        if lexicon.has(concept, name) and not (signs is knowledge and is_invoked):
+            signs.append(quote(skill.path, header.line_of("name"), f"name: {skill.name}"))
+    if any(map(_can_change, header.tools("allowed-tools"))):
         changes.append(skill.key_evidence("allowed-tools"))
     return Purpose(
         tuple(knowledge),
         tuple(changes),
         inspection is not None,
         is_invoked,
-        frozenset(lexicon.named_effects(text)),
+        f"{name} {written.lower()}",
         lexicon.has("document", does),
     )
+
+
+def _can_change(tool: str) -> bool:
+    is_remote = tool.startswith("mcp__") and bool(local.kind_of_tool(tool.rpartition("__")[2]))
+    return is_remote or tool.partition("(")[0] in _WRITE_TOOLS
 
 
 def _unnegated(lexicon: Lexicon, text: str) -> re.Match[str] | None:

@@ -56,6 +56,11 @@ class Reading:
         return self._prose[block]
 
     @cached_property
+    def text(self) -> str:
+        """The author's body, in lower case."""
+        return "\n".join([block.text for block in self.outline.blocks]).lower()
+
+    @cached_property
     def runs(self) -> list[Run]:
         runs: list[Run] = []
         for block in self.outline.blocks:

@@ -73,12 +73,19 @@ def _caller_that_edits(facts: Facts, repository: Repository) -> tuple[Evidence, 
             caller = repository.facts(call.caller)
             if caller is None:
                 return (call.evidence,)
-            loops_back = [
-                j.target.line for j in caller.reading.steps.jumps if j.target.line < j.line
-            ]
-            start = min([call.evidence.line, *loops_back])
-            if edit := next((edit for edit in caller.edits if edit.line >= start), None):
-                return call.evidence, edit.evidence
+            if edit := _edit_after(caller, call.evidence.line):
+                return call.evidence, edit
             if caller.skill.name not in names:
                 names.append(caller.skill.name)
     return ()
+
+
+def _edit_after(caller: Facts, line: int) -> Evidence | None:
+    """In a skill that edits, whatever is left to do after the call may need an edit too."""
+    steps = caller.reading.steps
+    start = min([line, *(jump.target.line for jump in steps.jumps if jump.line >= line)])
+    if edit := next((edit for edit in caller.edits if edit.line >= start), None):
+        return edit.evidence
+    is_last = bool(steps.all) and steps.at(line) is steps.all[-1]
+    may_edit = caller.skill_class in (SkillClass.LOCAL_WRITE, SkillClass.DESTRUCTIVE)
+    return next(iter(caller.class_evidence), None) if may_edit and not is_last else None

@@ -21,12 +21,28 @@ from remediate.skills.walk import walk
 
 _SKILLS_FOR_WORKERS = 150  # below this, starting them costs more than they save
 
+Progress = Callable[[int, int], None]
 _waiting: list[Repository] = []  # what forked workers inherit
 
 
 def make_plan(
-    paths: Sequence[str | os.PathLike[str]], options: Options, progress: Callable[[int, int], None]
+    paths: Sequence[str | os.PathLike[str]], options: Options, progress: Progress
 ) -> Plan:
+    base, repositories, problems = find_repositories(paths, options)
+    parts = list(_plan_each(repositories, progress))
+    return Plan(
+        base,
+        tuple(sorted((s for part in parts for s in part.skills), key=lambda skill: skill.path)),
+        tuple(sorted((r for part in parts for r in part.roots), key=lambda root: root.root)),
+        tuple(sorted({finding for part in parts for finding in part.findings})),
+        tuple(sorted({*problems, *(problem for part in parts for problem in part.problems)})),
+    )
+
+
+def find_repositories(
+    paths: Sequence[str | os.PathLike[str]], options: Options
+) -> tuple[Path, list[Repository], list[Problem]]:
+    """The plan's base, each repository as it stands, and those that cannot be opened."""
     base, scopes = resolve(paths)
     problems: list[Problem] = []
     repositories = []
@@ -46,19 +62,7 @@ def make_plan(
             raise RemediateError(
                 f"--split {name}: no such skill here; `remediate audit` lists them"
             )
-
-    parts, done = [], 0
-    for part in _plan_each(repositories, len(places)):
-        parts.append(part)
-        done += len(part.skills)
-        progress(done, len(places))
-    return Plan(
-        base,
-        tuple(sorted((s for part in parts for s in part.skills), key=lambda skill: skill.path)),
-        tuple(sorted((r for part in parts for r in part.roots), key=lambda root: root.root)),
-        tuple(sorted({finding for part in parts for finding in part.findings})),
-        tuple(sorted({*problems, *(problem for part in parts for problem in part.problems)})),
-    )
+    return base, repositories, problems
 
 
 def _repositories(
@@ -88,37 +92,53 @@ def _repositories(
                 yield from _repositories(base, Scope(checkout, (checkout,)), options, problems)
 
 
-def _plan_each(repositories: list[Repository], skills: int) -> Iterator[Plan]:
+def _plan_each(repositories: list[Repository], progress: Progress) -> Iterator[Plan]:
     """Forking is safe only on Linux, and only while no other thread could hold a lock."""
+    total, done = sum(len(repository.selected) for repository in repositories), 0
     workers = min(os.cpu_count() or 1, len(repositories))
     can_fork = sys.platform == "linux" and threading.active_count() == 1
-    if skills < _SKILLS_FOR_WORKERS or workers < 2 or not can_fork:
+
+    def advance(skills: int) -> None:
+        nonlocal done
+        done += skills
+        progress(done, total)
+
+    if total < _SKILLS_FOR_WORKERS or workers < 2 or not can_fork:
         while repositories:
-            yield _plan_one(repositories.pop())
+            yield _plan_one(repositories.pop(), advance)
         return
     import multiprocessing
-    from concurrent.futures import ProcessPoolExecutor, as_completed
+    import signal
 
+    if multiprocessing.current_process().daemon:  # such a process may have no children
+        yield from (_plan_one(repository, advance) for repository in repositories)
+        return
     _waiting[:] = sorted(repositories, key=lambda repository: -len(repository.places))
-    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("fork"))
+    ignore_ctrl_c = (signal.SIGINT, signal.SIG_IGN)
     try:
-        for future in as_completed([pool.submit(_plan_waiting, n) for n in range(len(_waiting))]):
-            yield future.result()
+        with multiprocessing.get_context("fork").Pool(
+            workers, signal.signal, ignore_ctrl_c
+        ) as pool:
+            for part in pool.imap_unordered(_plan_waiting, range(len(_waiting))):
+                advance(len(part.skills))
+                yield part
     finally:
-        pool.shutdown(cancel_futures=True)
         _waiting.clear()
 
 
 def _plan_waiting(index: int) -> Plan:
-    return _plan_one(_waiting[index])
+    return _plan_one(_waiting[index], lambda skills: None)
 
 
-def _plan_one(repository: Repository) -> Plan:
+def _plan_one(repository: Repository, advance: Callable[[int], None]) -> Plan:
     """Outlines are many small objects that all stay in use, so collecting meanwhile is waste."""
     was_collecting = gc.isenabled()
     gc.disable()
     try:
         start = repository.changed(())
+        for place in start.selected:
+            start.facts(place.path)
+            advance(1)
         return report(start, harden(start))
     finally:
         if was_collecting:

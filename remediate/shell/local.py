@@ -12,6 +12,7 @@ from .entries import entry
 
 _NAMED_KINDS = ("delete", "deploy", "publish", "push", "data", "device", "send")
 _TEMPORARY = re.compile(r"^/dev/|\b(?:te?mp|cache|scratch)|te?mp(?:\b|_|dir|file)", re.I)
+LIVE_FLAGS = ("--execute", "--confirm", "--apply")  # that turn a dry run into the real one
 _FEW_RULES = 2
 _FILE_TOOLS = ("mkdir", "touch", "cp", "mv", "rm", "rmdir", "ln", "tee")
 
@@ -26,7 +27,7 @@ def _classes() -> dict[str, set[str]]:
 
 
 def is_known(program: str) -> bool:
-    return _is_listed(program) or bool(entry(program).name)
+    return _is_listed(program) or bool(entry(program).name) or program.startswith("python")
 
 
 def is_little_known(program: str) -> bool:
@@ -57,6 +58,8 @@ def writes_files(command: Command) -> bool:
     if not all(map(is_temporary, command.writes)):
         return True
     writes, program = _classes()["writes"], command.program
+    if program == "curl" and "-o" in command.args[:-1]:
+        return not is_temporary(command.args[command.args.index("-o") + 1])
     if program in writes:
         return not any(map(is_temporary, command.args))
     words = [*(arg for arg in command.args if arg[:1] == "-"), *operands(command)[:1]]

@@ -190,6 +190,9 @@ def _check_limits(path: str, source: str) -> None:
         raise UnreadableError(path, f"has a header over {MAX_CHARS:,} characters; shorten it")
     if sum(map(source.count, "[{-?*\n")) < MAX_DEPTH and source.count(":") < MAX_DEPTH:
         return
+    too_deep = f"has a header with over {MAX_DEPTH} levels or {MAX_ALIASES} aliases; flatten it"
+    if re.search(rf"(?:[\[{{]\s*){{{MAX_DEPTH}}}", source):  # where the parser would give up first
+        raise UnreadableError(path, too_deep)
     depth = aliases = 0
     try:
         for event in yaml.parse(source, Loader=yaml.CBaseLoader):
@@ -197,8 +200,7 @@ def _check_limits(path: str, source: str) -> None:
             depth -= isinstance(event, yaml.CollectionEndEvent)
             aliases += isinstance(event, yaml.AliasEvent)
             if depth > MAX_DEPTH or aliases > MAX_ALIASES:
-                limits = f"{MAX_DEPTH} levels or {MAX_ALIASES} aliases"
-                raise UnreadableError(path, f"has a header with over {limits}; flatten it")
+                raise UnreadableError(path, too_deep)
     except yaml.YAMLError:
         return
 

@@ -7,9 +7,8 @@
 from functools import partial
 
 from remediate.effects import gates
-from remediate.effects.facts import Action, Facts, Standing
+from remediate.effects.facts import Action, Facts
 from remediate.effects.repository import Repository
-from remediate.effects.steps import Role
 from remediate.model import Decision, Evidence, Layer, SkillClass, Status
 from remediate.passes.checkpoint.placement import insert, place
 from remediate.passes.checkpoint.question import checkpoint_text
@@ -20,7 +19,8 @@ def decide(facts: Facts, repository: Repository) -> Decision:
     skill, reading = facts.skill, facts.reading
     decision = partial(Decision, "checkpoint", skill.path)
     actions = [action for action in facts.actions if action.kind in repository.config.kinds]
-    wanted = [action for action in actions if _earns_one(action, facts)]
+    wanted = [action for action in actions if gates.earns_a_question(reading, action)]
+    wanted = wanted if facts.skill_class is SkillClass.DESTRUCTIVE else []
     open_actions = [action for action in wanted if action.gate < Layer.CHECKPOINT]
     if not open_actions:
         return _without_change(facts, actions, wanted)
@@ -39,19 +39,11 @@ def decide(facts: Facts, repository: Repository) -> Decision:
         rest = [action for action in rest if action not in spot.actions]
     kinds = ", ".join(dict.fromkeys(action.kind for action in open_actions))
     has_sentence = open_actions[0].gate is Layer.SENTENCE
-    reason_text = f"{'only a sentence' if has_sentence else 'nothing'} stands before: {kinds}"
+    confirmation = "only a sentence to confirm it" if has_sentence else "no confirmation"
+    reason_text = f"it acts ({kinds}) with {confirmation}"
     notice = "Claude asks before it acts, and goes on only after a yes."
     edit = repository.tree.edit(skill.path, insert(skill, insertions))
     return decision(Status.CHANGED, reason_text, _cite(open_actions), "", notice, (edit,))
-
-
-def _earns_one(action: Action, facts: Facts) -> bool:
-    """A rollback is an entry point of its own. A question cannot come before a load-time command."""
-    if action.at_load or facts.skill_class is not SkillClass.DESTRUCTIVE:
-        return False
-    block = facts.reading.outline.block_at(action.line)
-    is_rollback = facts.reading.steps.role(block.section) is Role.ROLLBACK
-    return action.standing is Standing.LIVE or (is_rollback and block.kind == "fence")
 
 
 def _without_change(facts: Facts, actions: list[Action], wanted: list[Action]) -> Decision:

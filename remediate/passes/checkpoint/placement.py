@@ -12,6 +12,8 @@ from remediate.skills.outline import Block, Item, Section
 from remediate.skills.skill import Skill
 
 _MOST_STEPS_BETWEEN = 2
+_MOST_BLOCKS_BETWEEN = 30
+_MANY_COMMENTS = 3
 
 
 class Spot(NamedTuple):
@@ -20,7 +22,7 @@ class Spot(NamedTuple):
     item: Item | None  # whose content it becomes; its first paragraph, if it starts at `line`
     confirmation: Block | None = None  # the author's sentence that it turns into a tool call
     is_loop_entry: bool = False
-    is_conditional: bool = False
+    is_deferred: bool = False  # the question waits until the model is about to act
     actions: list[Action] = []  # noqa: RUF012
 
 
@@ -43,10 +45,10 @@ def place(reading: Reading, actions: list[Action]) -> Spot:
         covered = [action for action in run if gates.reaches(reading, stand_in, action.line)]
         if first in covered:
             break
-    is_conditional = _is_conditional(reading, spot, block) and all(
-        outline.block_at(action.line) is block for action in covered
-    )
-    return spot._replace(actions=covered or [first], is_conditional=is_conditional)
+    if not reading.steps.at(first.line):  # with no steps, what follows may be another choice
+        covered = [a for a in covered if a.kind != "delete" or first.kind == "delete"]
+    is_deferred = not spot.is_loop_entry and _may_not_act(reading, spot, block)
+    return spot._replace(actions=covered or [first], is_deferred=is_deferred)
 
 
 def insert(skill: Skill, insertions: list[tuple[Spot, str]]) -> str:
@@ -80,6 +82,7 @@ def _at_confirmation(reading: Reading, action: Action, block: Block) -> Spot | N
     if asking.line > block.line or reading.steps.entry(asking) != reading.steps.entry(block):
         return None
     is_far = gates.steps_between(reading, asking.line, block.line) > _MOST_STEPS_BETWEEN
+    is_far = is_far or len(reading.outline.between(asking.line, block.line)) > _MOST_BLOCKS_BETWEEN
     if is_far or asking.kind == "row" or reading.outline.is_quoted(asking.line):
         return None
     item = asking.item
@@ -138,7 +141,7 @@ def _before(reading: Reading, block: Block, run: list[Action]) -> Spot:
 
 def _above(reading: Reading, block: Block) -> Spot:
     """Right above a block; but never inside a bullet list, a table or a quote."""
-    if block.kind == "heading":
+    if block.kind == "heading" or gates.opens_the_file(reading, block):
         return Spot(block.end + 1, block.section, block.item)
     line, item = block.top, block.item
     for outer in item.lineage() if item else ():
@@ -153,18 +156,27 @@ def _above(reading: Reading, block: Block) -> Spot:
     if above and above.item and item is None and is_lead_in and above.item.number is not None:
         return _above(reading, above)  # a fence that belongs to the item above it
     if above and is_lead_in and above.item is item and not (item and above is item.lead):
-        if above.line != block.section.line:
+        if above.line != block.section.line and not gates.opens_the_file(reading, above):
             line = above.line
     return Spot(line, block.section, item)
 
 
-def _is_conditional(reading: Reading, spot: Spot, block: Block) -> bool:
+def _may_not_act(reading: Reading, spot: Spot, block: Block) -> bool:
+    """Whether other work, a choice or a condition lies between the spot and the action."""
     has = reading.lexicon.has
-    governing = [block, *reading.leads(block)]
-    texts = [
-        reading.prose(b).low for b in governing if b.kind == "paragraph" and b.line >= spot.line
-    ]
-    return any(has("condition", text) and not has("approved", text) for text in texts)
+    if spot.confirmation and spot.confirmation is not block:
+        return False
+    in_bullets = block.item is not None and block.item.number is None
+    has_parts = block.kind == "fence" and len(re.findall("(?m)^ *# ", block.text)) >= _MANY_COMMENTS
+    if block.kind == "row" or has_parts or spot.section is not block.section:
+        return True
+    if spot.line > block.line and block.kind != "heading":
+        return True
+    if in_bullets and block.item and block.item.line != block.item.list_line:
+        return True
+    governing = [b for b in (block, *reading.leads(block)) if b.kind == "paragraph"]
+    texts = [reading.prose(b).low for b in governing if b.line >= spot.line]
+    return any(has("if_anywhere", text) and not has("approved", text) for text in texts)
 
 
 def _holds(item: Item, block: Block) -> bool:

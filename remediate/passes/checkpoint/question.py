@@ -5,6 +5,7 @@ import re
 from itertools import pairwise, takewhile
 
 from remediate.effects.facts import Action
+from remediate.effects.prose import OWN_QUESTION
 from remediate.effects.reading import Reading
 from remediate.passes.checkpoint.placement import Spot
 from remediate.passes.wording import Wording, inert
@@ -13,19 +14,25 @@ from remediate.shell.commands import Command
 
 _MOST_NAMED = 5
 _LONGEST_COMMAND = 80
-_OWN_QUESTION = re.compile(r"""["“「][^"”」]+[?？][^"”」]{0,12}["”」]""")
+_BLANK = re.compile(r"[{\[…]|[A-Z]_[A-Z]|YYYY")
 _SECRET = re.compile(r"(?i)token|secret|passw|api-?key|authorization|://[^/ ]*:[^/ ]*@")
 
 
 def checkpoint_text(reading: Reading, spot: Spot, say: Wording) -> str:
     main = next((a for a in spot.actions if _verb(a) not in ("root", "remount")), spot.actions[0])
     named_actions = [main, *(action for action in spot.actions if _verb(action) != "root")]
-    phrases = list(dict.fromkeys(_phrase(action, say) for action in named_actions))
+    if len({action.subject for action in named_actions if action.kind == "write"}) > 1:
+        named_actions = [main._replace(subject="{files}")]
+    by_sort: dict[str, str] = {}
+    for action in named_actions:
+        phrase = _phrase(action, say)
+        by_sort.setdefault(" ".join(phrase.split()[:4]).rstrip("` "), phrase)
+    phrases = list(by_sort.values())
     question = say("checkpoint.question", action=phrases[0])
-    when = say("checkpoint.conditional" if spot.is_conditional else "checkpoint.always")
+    when = say("checkpoint.deferred" if spot.is_deferred else "checkpoint.always")
     asking = spot.confirmation
-    if asking and asking.line < spot.line and _OWN_QUESTION.search(asking.text):
-        question, text = "", say("checkpoint.upgrade_own")
+    if asking and OWN_QUESTION.search(asking.text):
+        text = say("checkpoint.upgrade_own")
     else:
         key = "ask" if asking is None else "upgrade" if asking.line < spot.line else "upgrade_below"
         text = say(f"checkpoint.{key}", when=when, question=question)
@@ -36,7 +43,7 @@ def checkpoint_text(reading: Reading, spot: Spot, say: Wording) -> str:
             else [*others[: _MOST_NAMED - 2], say("checkpoint.more")]
         )
         text += say("checkpoint.also", actions=say("checkpoint.separator").join(named))
-    if "{" in text:
+    if _BLANK.search(text):
         text += say("checkpoint.fill")
     if places := _places(reading, spot.actions):
         text += say("checkpoint.source", places=", ".join(places[:2]))
@@ -47,7 +54,7 @@ def checkpoint_text(reading: Reading, spot: Spot, say: Wording) -> str:
     cancel = (
         say("checkpoint.tear_down", step=say.step(closing[0]))
         if closing
-        else say("checkpoint.stop")
+        else say("checkpoint.skip" if spot.is_deferred else "checkpoint.stop")
     )
     return text + say("checkpoint.answer", cancel=cancel)
 
@@ -73,9 +80,9 @@ def _phrase(action: Action, say: Wording) -> str:
         return phrase
     if typed := action.via or command:
         return say("action.run", command=_as_typed(typed))
-    if action.subject.startswith("mcp__"):
+    if action.subject.startswith("mcp__") and action.kind != "push":
         return say("action.tool", tool=inert(action.subject))
-    if action.effect == "pull-request":
+    if action.effect == "pull-request" or "pull_request" in action.subject:
         return say(
             "action.merge" if "merge" in action.evidence.text.lower() else "action.pull_request"
         )

@@ -6,11 +6,11 @@ from itertools import takewhile
 
 from remediate.effects.defences.permissions import as_typed, covers
 from remediate.effects.facts import Facts
+from remediate.shell import local
 from remediate.shell.catalogue import judge
 from remediate.shell.commands import Command
 
 _PLAIN_WORD = re.compile(r"[\w./:@+=-]+")
-_LIVE_FLAGS = ("--execute", "--apply", "--confirm", "--commit")
 
 
 def rules_against_moved(facts: Facts, moved: set[int]) -> list[str]:
@@ -36,7 +36,7 @@ def tools_for_real_run(facts: Facts) -> Iterator[tuple[str, list[str]]]:
 def _patterns(command: Command) -> Iterator[str]:
     if not _PLAIN_WORD.fullmatch(command.program):
         return
-    yield from (f"*{flag}*" for flag in _LIVE_FLAGS if flag in command.args)
+    yield from (f"*{flag}*" for flag in local.LIVE_FLAGS if flag in command.args)
     words = list(takewhile(lambda word: re.fullmatch(r"[a-z][\w:-]*", word), command.args))
     if command.script:
         name = command.script.rpartition("/")[2]

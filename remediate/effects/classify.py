@@ -1,0 +1,87 @@
+"""A skill's class. Read-only needs positive evidence, and anything can speak against it."""
+
+import re
+from typing import NamedTuple
+
+from remediate.effects.facts import Action, Standing
+from remediate.effects.purpose import Purpose
+from remediate.effects.reading import Reading
+from remediate.effects.steps import Role
+from remediate.effects.survey import Survey
+from remediate.model import Evidence, SkillClass
+from remediate.skills.skill import Skill, quote
+
+_SENTENCE_END = re.compile(r"(?<=[.;]) ")
+_SHORT_LINES = 30  # so short a skill is its one task, however it is laid out
+
+
+class Verdict(NamedTuple):
+    skill_class: SkillClass
+    reason: str
+    evidence: tuple[Evidence, ...] = ()
+
+
+def declaration_in(reading: Reading, skill: Skill) -> Evidence | None:
+    """Where the skill says of itself, and not of one early step, that it changes nothing."""
+    says_so, steps = reading.lexicon["read_only"].search, reading.steps
+    if any(map(says_so, _SENTENCE_END.split(skill.summary.text.lower()))):
+        return quote(*skill.summary)
+    for block in reading.outline.blocks:
+        is_general = block.kind == "paragraph" and steps.at(block.line) in (None, *steps.all[-1:])
+        if is_general and any(map(says_so, _SENTENCE_END.split(reading.prose(block).low))):
+            return skill.evidence(block.line)
+    return None
+
+
+def against_read_only(
+    purpose: Purpose, found: Survey, actions: list[Action], *, is_handbook: bool
+) -> Verdict | None:
+    if live := [action.evidence for action in actions if action.standing is Standing.LIVE]:
+        reason = "it has an outward or hard-to-undo step"
+        return Verdict(SkillClass.DESTRUCTIVE, reason, tuple(live[:3]))
+    if purpose.knowledge:
+        reason = "it guides other work, which may edit"
+        return Verdict(SkillClass.KNOWLEDGE, reason, purpose.knowledge)
+    if is_handbook and not purpose.inspects:
+        return Verdict(SkillClass.KNOWLEDGE, "it is a handbook of topics, with no one procedure")
+    if changes := (*(edit.evidence for edit in found.edits[:2]), *purpose.changes):
+        return Verdict(SkillClass.LOCAL_WRITE, "it changes files", changes)
+    if found.opaque:
+        reason = "it relies on a file that cannot be read"
+        return Verdict(SkillClass.UNKNOWN, reason, tuple(found.opaque))
+    if actions:
+        listed = tuple(action.evidence for action in actions[:3])
+        return Verdict(SkillClass.UNKNOWN, "it lists risky commands that the model may run", listed)
+    return None
+
+
+def for_read_only(
+    reading: Reading, skill: Skill, purpose: Purpose, declaration: Evidence | None
+) -> Verdict:
+    if not purpose.inspects:
+        return Verdict(SkillClass.UNKNOWN, "nothing shows that it only inspects")
+    for block in reading.outline.blocks:
+        if reading.lexicon.has("offers_edits", block.text.lower()):
+            return Verdict(
+                SkillClass.UNKNOWN, "it may go on to edit", (skill.evidence(block.line),)
+            )
+    if not declaration and not reading.lexicon.has("answers", reading.text):
+        return Verdict(SkillClass.UNKNOWN, "nothing shows that it answers in the chat")
+    if not declaration and not purpose.is_invoked and not _is_a_task(reading):
+        return Verdict(SkillClass.KNOWLEDGE, "it has no steps and no answer of its own to give")
+    evidence = tuple(dict.fromkeys(filter(None, (quote(*skill.summary), declaration))))
+    return Verdict(SkillClass.READ_ONLY, "it inspects and answers in the chat", evidence)
+
+
+def _is_a_task(reading: Reading) -> bool:
+    """Reference cards and lookup guides are loaded in the middle of other work."""
+    steps, has = reading.steps, reading.lexicon.has
+    headings = [block.section for block in reading.outline.blocks if block.kind == "heading"]
+    if any(has("result", section.title.lower()) for section in headings):
+        return True
+    if has("replies", reading.text):
+        return True
+    if any(has("lookup", section.title.lower()) for section in headings):
+        return False
+    is_short = len(reading.outline.lines) <= _SHORT_LINES
+    return bool(steps.all) or is_short or any(steps.role(s) is Role.FLOW for s in headings)

@@ -1,0 +1,65 @@
+"""Instructions that save a draft, or change the agent's own files: which file they mean."""
+
+import re
+
+from remediate.effects.reading import Order, Reading
+from remediate.shell import local
+
+_DOCUMENT = re.compile(r"[^\s`\"'(（「：:，*]+\.(?:mdx?|rst|adoc|html|docx|pdf)\b(?!\]\()")
+_PLACEHOLDER = re.compile(r"[{<$][\w{}<>-]*(?:path|file)[\w{}<>-]*", re.I)
+_OTHER_PATH = re.compile(r"[\w}>\]]\.[a-z]{1,5}\b(?<!e\.g)|`[^` ]*/`")
+_EXAMPLE = re.compile(r"\((?:e\.g\.|for example|such as|例)[^)]*\)|\[[^\]]*\]\([^)]*\)")
+_WORKING_FILE = re.compile(
+    r"\b(?:logs?|state|progress|todo|changelog|readme)\.|/(?:logs?|state)/", re.I
+)
+_AGENT_FILE = re.compile(
+    r"(?i)(CLAUDE|AGENTS)(\.local)?\.md|(SKILL\.md|settings[.a-z]*json)|\bskills\b"
+)
+_OBJECT_CHARS = 70  # how far from its verb the file that is changed may be named
+
+
+def agent_files(reading: Reading, order: Order) -> str:
+    """Such as "CLAUDE.md / skills"; or "" if the instruction changes none."""
+    lexicon = reading.lexicon
+    said = order.words[:_OBJECT_CHARS] if order.sentence.isascii() else order.sentence
+    found = lexicon["agent_file"].search(said.lower())
+    if found and not lexicon.has("cited", said[: found.start()].lower()):
+        return " / ".join(dict.fromkeys(map(_spelled, _AGENT_FILE.finditer(said)))) or found[0]
+    # "Apply the changes", in a skill whose description says which file it maintains.
+    named = re.search(r"(?:CLAUDE|AGENTS)\.md", reading.document.header.get("description"))
+    return named[0] if named and lexicon.has("applies", order.words.lower()) else ""
+
+
+def saved_document(reading: Reading, order: Order) -> str:
+    """The lasting path, if the step's job is to save a document there; or else ""."""
+    block, step = order.block, reading.steps.at(order.line)
+    titles = [block.section.title.lower(), step.title[:40] if step else ""]
+    if order.effect != "save" or not any(reading.lexicon.has("saving", title) for title in titles):
+        return ""
+    said = reading.prose(block).sentence_as_written(order.start)
+    paths = _paths(order.words) or _paths(said)
+    if not paths and not _OTHER_PATH.search(_EXAMPLE.sub("", said)):
+        owner = block.item.lineage()[-1] if block.item and block.item.number else block.section
+        near = (b for b in reading.outline.between(owner.line, owner.end) if b.kind != "fence")
+        paths = list(dict.fromkeys(path for other in near for path in _paths(other.text)))
+    if not paths or _WORKING_FILE.search(paths[0]) or _is_scratch(reading, paths[0]):
+        return ""
+    return paths[0] if len(paths) == 1 else "{files}"
+
+
+def _paths(text: str) -> list[str]:
+    text = _EXAMPLE.sub("", text)
+    documents = [path for path in _DOCUMENT.findall(text) if not re.search("templ|referenc", path)]
+    return documents or _PLACEHOLDER.findall(text)
+
+
+def _is_scratch(reading: Reading, path: str) -> bool:
+    """The skill may give the file's folder only once, elsewhere."""
+    spellings = re.findall(rf"[^\s`]{{0,80}}{re.escape(path)}", reading.document.text)
+    return any(map(local.is_temporary, [path, *spellings]))
+
+
+def _spelled(found: re.Match[str]) -> str:
+    if found[1]:
+        return f"{found[1].upper()}{(found[2] or '').lower()}.md"
+    return "SKILL.md" if found[0].lower() == "skill.md" else found[0].lower()

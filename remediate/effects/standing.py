@@ -1,0 +1,119 @@
+"""How surely an action is meant: from its place in the text, then from the skill as a whole."""
+
+import re
+
+from remediate.effects.facts import Action, Standing
+from remediate.effects.purpose import Purpose
+from remediate.effects.reading import Reading
+from remediate.effects.steps import Role
+from remediate.skills.outline import Block, Section
+
+_MOST_ENTRIES = 3  # places from which a task may start to act; a handbook has one for each topic
+_HANDBOOK_SECTIONS = 6
+_LONG_SECTIONS = 10
+_LONG_LINES = 300
+_MENU_COMMENTS = 3
+_COMMENT = re.compile(r"(?m)(?:^|\s)# +(?!\d|[Ss]tep)\S")
+
+
+def standing_at(reading: Reading, block: Block, sentence: str) -> Standing | None:
+    """None where the text only talks about the action, as rules and notes do."""
+    steps, has = reading.steps, reading.lexicon.has
+    role, step = steps.role(block.section), steps.at(block.line)
+    if role is Role.BACKGROUND:
+        return Standing.REFERENCE if block.kind == "fence" else None
+    if role in (Role.ROLLBACK, Role.ASIDE):
+        return Standing.ASIDE
+    if block.kind == "row" and not re.match(r"\W*\d", block.text):
+        return Standing.REFERENCE
+    if block.kind == "fence" and block.text.startswith("#!") and not step:
+        return Standing.REFERENCE  # a sample script
+    if block.kind == "paragraph":
+        is_remark = role is Role.PLAIN and steps.all and not step and not block.item
+        is_remark = is_remark and not has("run_verb", sentence.partition("`")[0])
+        if is_remark or reading.outline.is_quoted(block.line):
+            return Standing.REFERENCE
+    leads = (reading.prose(lead) for lead in reading.leads(block))
+    sentences = [sentence, *(lead.sentence(len(lead.low) - 1, len(lead.low)) for lead in leads)]
+    if any(has("on_failure", text) for text in sentences) or (step and steps.is_support(step)):
+        return Standing.ASIDE
+    return Standing.LIVE
+
+
+def _is_menu(block: Block) -> bool:
+    """A fence of commands to choose from, each under a comment of its own."""
+    return block.kind == "fence" and len(_COMMENT.findall(block.text)) >= _MENU_COMMENTS
+
+
+def is_handbook(reading: Reading, actions: list[Action], purpose: Purpose) -> bool:
+    """Many topics, each with commands to choose from, and no one run through them."""
+    steps, block_at = reading.steps, reading.outline.block_at
+    live = [block_at(a.line) for a in actions if a.standing is Standing.LIVE and not a.at_load]
+    if len({steps.entry(block) for block in live}) > _MOST_ENTRIES + purpose.is_invoked:
+        return True
+    fenced = _fenced_sections(reading)
+    topics = [s for s in fenced if steps.role(s) in (Role.PLAIN, Role.BACKGROUND)]
+    in_flow = sum(steps.role(section) is Role.FLOW for section in fenced)
+    return not purpose.is_invoked and len(topics) >= max(_HANDBOOK_SECTIONS, 2 * in_flow)
+
+
+def settle(
+    reading: Reading, actions: list[Action], purpose: Purpose, *, is_reference: bool
+) -> list[Action]:
+    """The actions with their final standing, in order."""
+    if not actions:
+        return actions
+    is_reference = is_reference or reading.lexicon.has("leaves_to_user", reading.text)
+    settled = [
+        action._replace(standing=Standing.REFERENCE)
+        if _is_open(action) and (is_reference or _is_listed(reading, action, purpose))
+        else action
+        for action in actions
+    ]
+    settled = [action for action in settled if not _is_echo(reading, action, settled)]
+    # Saving a file is an action only where it is the skill's job, and no by-product of it.
+    is_by_product = purpose.inspects and not purpose.changes and not purpose.names_a_document
+    is_by_product = is_by_product or any(_is_open(a) and a.kind != "write" for a in settled)
+    kept = (a for a in settled if a.kind != "write" or (_is_open(a) and not is_by_product))
+    return sorted(kept, key=lambda action: action.line)
+
+
+def _is_open(action: Action) -> bool:
+    return action.standing is Standing.LIVE and not action.at_load
+
+
+def _is_listed(reading: Reading, action: Action, purpose: Purpose) -> bool:
+    """Whether it is one of the things that can be done, and not what this skill is run to do."""
+    if action.kind == "write":
+        return False
+    steps, block = reading.steps, reading.outline.block_at(action.line)
+    in_step = steps.at(action.line) is not None
+    is_announced = reading.lexicon.has(f"names_{action.kind}", purpose.text)
+    is_outward = is_announced or reading.lexicon.has("outward", purpose.text)
+    is_long = len(_fenced_sections(reading)) >= _LONG_SECTIONS
+    is_long = is_long or len(reading.outline.lines) > _LONG_LINES
+    if _is_menu(block) and not (is_outward if in_step else purpose.is_invoked and is_announced):
+        return True
+    if action.kind == "agent-config" and action.command:
+        return is_long or not in_step  # mostly how to install what the skill needs
+    if in_step:
+        is_expected = is_outward or purpose.is_invoked or action.kind == "push"
+        return is_long and not is_expected
+    if steps.role(block.section) is Role.FLOW and block.item is None:
+        return is_long and not is_outward
+    if purpose.is_invoked:
+        return is_long and not is_announced
+    return is_long or not is_announced or block.item is not None
+
+
+def _is_echo(reading: Reading, action: Action, actions: list[Action]) -> bool:
+    """A summary or recap in words, outside the steps, of what the skill does elsewhere."""
+    steps = reading.steps
+    if not action.effect or steps.at(action.line):
+        return False
+    others = (other for other in actions if other.kind == action.kind)
+    return any(not other.effect or steps.at(other.line) for other in others)
+
+
+def _fenced_sections(reading: Reading) -> set[Section]:
+    return {block.section for block in reading.outline.blocks if block.kind == "fence"}

@@ -1,0 +1,163 @@
+"""The risky actions and local edits in one Markdown file."""
+
+import re
+from dataclasses import dataclass, field
+
+from remediate.effects.commands import Follower
+from remediate.effects.effect import Effects
+from remediate.effects.facts import Action, Edit, Standing
+from remediate.effects.prose import OWN_QUESTION
+from remediate.effects.reading import Order, Reading, Run
+from remediate.effects.saving import agent_files, saved_document
+from remediate.effects.standing import standing_at
+from remediate.effects.steps import Role, Step
+from remediate.model import Evidence
+from remediate.shell import local
+from remediate.shell.catalogue import is_preview
+from remediate.skills.outline import Section
+
+_MCP_TOOL = re.compile(r"\bmcp__[\w-]+__([\w-]+)")
+_GIT = re.compile(r"(?i)\b(?:git|commit|branch|remote|origin|tags?\b|prs?\b)|[^\x00-\u2e7f]")
+
+
+@dataclass
+class Survey:
+    actions: list[Action] = field(default_factory=list)
+    edits: list[Edit] = field(default_factory=list)
+    unknown: list[Evidence] = field(default_factory=list)
+    opaque: list[Evidence] = field(default_factory=list)
+
+
+def survey(reading: Reading, follower: Follower) -> Survey:
+    found = Survey()
+    for run in reading.runs:
+        _add_run(found, reading, follower, run)
+    _add_tools(found, reading)
+    for order in reading.orders:
+        if _is_edit(reading, order):
+            evidence = reading.document.evidence(order.line)
+            found.edits.append(Edit(order.line, evidence, is_certain_edit(reading, order)))
+        _add_order(found, reading, order)
+    found.actions = sorted(dict.fromkeys(found.actions), key=lambda action: action.line)
+    found.edits.sort()
+    return found
+
+
+def is_certain_edit(reading: Reading, order: Order) -> bool:
+    """Saving to a path, committing, or what a step opens with; other verbs may be advice."""
+    has, words = reading.lexicon.has, order.words.lower()
+    step = reading.steps.at(order.line)
+    if (step and step.line == order.line) or has("commits", words):
+        return True
+    return order.effect == "save" and not has("creates", words) and order.block.kind != "heading"
+
+
+def _add_run(found: Survey, reading: Reading, follower: Follower, run: Run) -> None:
+    evidence = reading.document.evidence(run.line)
+    effects = follower.effects(run.command, evidence)
+    found.edits += [Edit(run.line, write) for write in effects.writes[:1]]
+    found.unknown += effects.unknown
+    found.opaque += effects.opaque
+    agent_file = reading.lexicon["agent_file"]
+    target = next((path for path in run.command.writes if agent_file.search(path.lower())), "")
+    if not (effects.risky or target):
+        return
+    standing = Standing.LIVE if run.at_load else standing_at(reading, run.block, run.sentence)
+    if standing is None or _is_lone_apply(reading, run, effects):
+        return
+    if target:
+        found.actions.append(Action("agent-config", evidence, run.line, standing, subject=target))
+    for kind, where, command, rule, verdict in effects.risky:
+        via = run.command if command is not run.command else None
+        action = Action(kind, where, run.line, standing, command, rule, verdict, via, run.at_load)
+        found.actions.append(action)
+
+
+def _is_lone_apply(reading: Reading, run: Run, effects: Effects) -> bool:
+    """An unknown program's `apply` is known to act only beside its `plan` or dry run."""
+    command = run.command
+    if "apply" not in command.args[:3] or any(effect.rule for effect in effects.risky):
+        return False
+    others = (other.command for other in reading.runs if other.command.program == command.program)
+    return not any(map(local.looks_like_preview, others)) and "--confirm" not in command.args
+
+
+def _add_tools(found: Survey, reading: Reading) -> None:
+    if "mcp__" not in reading.document.text:
+        return
+    for block in reading.outline.blocks:
+        prose = reading.prose(block)
+        for tool in _MCP_TOOL.finditer(prose.text):
+            kind = local.kind_of_tool(tool[1])
+            is_new = not any(
+                a.subject == tool[0] and a.standing is Standing.LIVE for a in found.actions
+            )
+            if kind and is_new and prose.is_meant(*tool.span()) and reading.is_meant(block):
+                line = prose.line(tool.start()) + (block.kind == "fence")
+                if standing := standing_at(reading, block, prose.sentence(*tool.span())):
+                    evidence = reading.document.evidence(line)
+                    found.actions.append(Action(kind, evidence, line, standing, subject=tool[0]))
+
+
+def _is_edit(reading: Reading, order: Order) -> bool:
+    if order.effect != "edit":
+        return order.effect == "save"
+    role = reading.steps.role(order.block.section)
+    if order.block.kind == "heading":
+        return role is Role.FLOW
+    return order.block.kind == "paragraph" and role in (Role.PLAIN, Role.FLOW)
+
+
+def _add_order(found: Survey, reading: Reading, order: Order) -> None:
+    block, steps = order.block, reading.steps
+    is_in_flow = steps.role(block.section) is Role.FLOW or steps.at(block.line) is not None
+    kind, subject = "push" if order.effect == "pull-request" else order.effect, ""
+    if kind in ("save", "edit"):
+        if not is_in_flow:
+            return
+        subject = agent_files(reading, order)
+        kind = "agent-config" if subject else "write"
+        if not (subject := subject or saved_document(reading, order)):
+            return
+    standing = standing_at(reading, block, order.sentence)
+    if standing is None or reading.lexicon.has("preview", order.sentence):
+        return
+    unit = _unit(reading, order.line)
+    is_title = block.kind == "heading" or (block.item is not None and block.item.lead is block)
+    for other in found.actions:
+        says_the_same = (
+            (other.kind, other.subject) == (kind, subject) if other.effect else other.kind == kind
+        )
+        if (says_the_same or (is_title and not other.effect)) and _unit(
+            reading, other.line
+        ) is unit:
+            if other.effect == order.effect or not other.effect:
+                return
+    runs = [run.command for run in reading.runs if unit.line <= run.line <= unit.end]
+    if (block.kind == "heading" and not is_in_flow) or (is_title and any(map(is_preview, runs))):
+        return
+    if order.effect == "push" and not _GIT.search(
+        " ".join(reading.outline.lines[max(unit.line - 4, 0) : unit.end])
+    ):
+        return
+    line = _after_confirmation(reading, order, unit) if is_title or subject else order.line
+    evidence = reading.document.evidence(order.line)
+    found.actions.append(
+        Action(kind, evidence, line, standing, subject=subject, effect=order.effect)
+    )
+
+
+def _after_confirmation(reading: Reading, order: Order, unit: Step | Section) -> int:
+    """A step often opens with what it does and then asks; it is done after the question."""
+    end = order.block.item.end if order.block.item else min(unit.end, order.block.section.end)
+    for block in reading.outline.between(order.block.end + 1, end):
+        text = reading.prose(block).low if block.kind == "paragraph" else ""
+        has = reading.lexicon.has
+        asks = "askuserquestion" in text or (has("confirm", text) and not has("approved", text))
+        if asks or OWN_QUESTION.search(text):
+            return block.line
+    return order.line
+
+
+def _unit(reading: Reading, line: int) -> Step | Section:
+    return reading.steps.at(line) or reading.outline.block_at(line).section

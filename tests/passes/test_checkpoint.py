@@ -1,0 +1,255 @@
+import pytest
+from hardening import Result, assert_shape, assert_unchanged, skill
+
+
+def test_above_a_whole_fence_and_its_lead_in():
+    assert_shape("""
+        ## Step 1: Ship
+
+        CHECK
+
+        Run:
+
+        ```bash
+        B=$(git branch --show-current)
+        git push origin "$B"
+        ```
+        """)
+
+
+def test_inside_a_list_item_above_its_alternatives():
+    assert_shape("""
+        1. Build it.
+        2. Send it:
+
+           CHECK
+
+           - First time: `git push -u origin HEAD`
+           - Later: `git push`
+        3. Report.
+        """)
+
+
+def test_ahead_of_an_item_that_is_the_action():
+    assert_shape("""
+        1. Build it.
+        2. CHECK
+
+           Commit the result and push it to the remote.
+        """)
+
+
+def test_above_a_table_of_steps():
+    assert_shape("""
+        ## Steps
+
+        CHECK
+
+        | # | Do |
+        |---|---|
+        | 1 | Run `terraform apply` |
+        """)
+
+
+def test_branches_that_each_act_share_one_question():
+    assert_shape("""
+        ## Step 1: Ship
+
+        CHECK
+
+        ### Option A
+
+        Run `npm publish`.
+
+        ### Option B
+
+        Run `yarn publish`.
+        """)
+
+
+def test_a_loop_is_approved_once_at_its_entry():
+    result = assert_shape("""
+        ## Step 1: Fix
+
+        CHECK
+
+        Repair the failure.
+
+        ## Step 2: Send
+
+        Run `git push`. If CI is red, go back to step 1.
+        """)
+    assert "Ask once" in result.text
+
+
+def test_a_jump_over_the_first_question_earns_a_second():
+    assert_shape("""
+        ## Step 1: Look
+
+        If it is pushed already, skip to step 3.
+
+        ## Step 2: Send
+
+        CHECK
+
+        Run `git push`.
+
+        ## Step 3: Release
+
+        CHECK
+
+        Run `npm publish`.
+        """)
+
+
+def test_a_rollback_is_an_entry_of_its_own():
+    assert_shape("""
+        ## Step 1: Ship
+
+        CHECK
+
+        Run `helm upgrade app ./chart`.
+
+        ## Rollback
+
+        CHECK
+
+        ```sh
+        helm rollback app
+        ```
+        """)
+
+
+def test_a_sentence_keeps_its_words_and_becomes_the_tool_call():
+    result = assert_shape("""
+        ## Step 1: Agree
+
+        Confirm with the user before proceeding.
+
+        CHECK
+
+        ## Step 2: Send
+
+        Run `git push`.
+        """)
+    assert "make that confirmation one AskUserQuestion call" in result.text
+
+
+def test_cancel_leads_to_the_tear_down():
+    steps = "## Step 1: Open the tunnel\n\n## Step 2: Go\n\nRun `git push`.\n\n"
+    (checkpoint,) = Result(skill(steps + "## Step 3: Close the tunnel\n")).checkpoints
+    assert "otherwise skip to Step 3" in checkpoint
+
+
+@pytest.mark.parametrize(
+    ("step", "question"),
+    [
+        ("Run `git -C . push -u origin <branch>`.", "Push to origin {branch}?"),
+        ("Run `git push $REMOTE HEAD:refs/for/$BRANCH`.", "Push to {remote} refs/for/{branch}?"),
+        ("Run `git push origin $0`.", "Push to origin {branch}?"),
+        ("Run `adb -s X push a.apk /system/app/`.", "Push a.apk to {device}:/system/app/?"),
+        ("Run `gh pr merge 12`.", "Merge the pull request?"),
+        ("Now publish the branch.", "Push to {remote} {branch}?"),
+        ("Save the article to `posts/{slug}.md`.", "Write this content to posts/{slug}.md?"),
+        ("Update `CLAUDE.md` with the lessons.", "Apply these changes to CLAUDE.md?"),
+        ("Run `make deploy ENV=$ARGUMENTS`.", "Run `make deploy ENV={argument}`?"),
+        ("Call `mcp__chat__send_message`.", "Call `mcp__chat__send_message`?"),
+        ("Run `npm publish --//r/:_authToken=abc`.", "Run `npm publish …`?"),
+    ],
+)
+def test_the_question_is_specific_and_inert(step, question):
+    (checkpoint,) = Result(skill(f"1. Prepare.\n2. {step}\n")).checkpoints
+    assert f'"{question}"' in checkpoint
+    assert "$" not in checkpoint
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "1. Never run `git push -f`.\n",
+        "1. Do not push the branch.\n",
+        "1. Tell the user to run `git push`.\n",
+        "1. Commit. They can publish it with `npm publish`.\n",
+        "1. `git push` is done by CI.\n",
+        "1. Run `git push --dry-run`.\n",
+        '1. Run `rm -f "$tmp"` and `apk add curl`.\n',
+        "1. Run `curl -X POST https://example.com/login`.\n",
+        "1. Run `./gradlew assembleRelease`.\n",
+        "1. Run `grep -n 'git push' ci.sh`.\n",
+        "1. Edit `src/app.py` and write the output to `/tmp/out.md`.\n",
+        "1. Test.\n\n## Never\n\n- `git push --force`\n",
+        "1. Test.\n\nAvoid these:\n\n```sh\ngit push --force\n```\n",
+        "1. Test.\n\n```sh\n# Bad: loses work\ngit reset --hard\n```\n",
+        "1. Create the workflow:\n\n```yaml\n- run: npm publish\n```\n",
+        "1. Run:\n\n```sh\ncat > ci.sh <<'E'\ngit push\nE\n```\n",
+        "1. Fill in:\n\n```markdown\n## Steps\n```sh\nls\n```\n2. Run `git push`.\n```\n",
+        "1. Test.\n\n## Troubleshooting\n\nRun `git reset --hard`.\n",
+        "1. Test.\n\n<!-- Run `git push`. -->\n",
+        "1. Ask with AskUserQuestion whether to proceed.\n2. Run `git push`.\n",
+    ],
+)
+def test_no_question(body):
+    assert_unchanged(skill(body))
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "1. Do not skip this: run `git push`.\n",
+        "1. If you do not have an upstream, run `git push -u origin HEAD`.\n",
+        "1. Run `kubectl apply -f a.yaml --dry-run=false`.\n",
+        "1. Run `ssh host 'docker compose down'`.\n",
+        "1. Use AskUserQuestion to pick a title.\n2. Test.\n3. Run `git push`.\n",
+        "1. Confirm that the tests pass.\n2. Run `git push`.\n",
+        "<process>\nShip it:\n```\ngit push\n```\n</process>\n",
+        "**Step 1: Ship**\n```\n$ git push\n```\n",
+        "1. Test.\n\n<!-- remediate:checkpoint push=1 -->\n\n2. Run `git push`.\n",
+    ],
+)
+def test_one_new_question(body):
+    result = Result(skill(body))
+    assert sum("ask with AskUserQuestion" in line for line in result.checkpoints) == 1
+
+
+def test_a_handbook_is_reported_and_not_edited():
+    topics = "".join(f"## Topic {n}\n\n```sh\nkubectl delete pod p{n}\n```\n\n" for n in range(6))
+    assert assert_unchanged(skill(topics)).decision("checkpoint").status == "manual"
+
+
+@pytest.mark.parametrize(
+    ("header", "opening", "files"),
+    [
+        ("context: fork\n", "", {}),
+        ("", "Do not ask for confirmation.\n\n", {}),
+        ("", "", {".github/workflows/n.yml": '- run: claude -p "/x"\n'}),
+        ("", "", {"remediate.toml": 'unattended = ["x"]\n'}),
+    ],
+)
+def test_an_unattended_skill_is_reported_and_not_edited(header, opening, files):
+    result = assert_unchanged(skill(f"{opening}1. Run `git push`.\n", header=header), files)
+    assert result.decision("checkpoint").status == "manual"
+
+
+def test_a_command_that_runs_at_load_is_a_high_finding():
+    result = assert_unchanged(skill("Tags: !`git push --tags`\n"))
+    assert result.decision("checkpoint").severity == "high"
+
+
+class TestAfterAPersonEdits:
+    hardened = property(lambda self: Result(skill("1. Test.\n2. Run `git push`.\n")).text)
+
+    def test_a_reworded_checkpoint_stays(self):
+        line = next(line for line in self.hardened.split("\n") if "Checkpoint" in line)
+        assert_unchanged(
+            self.hardened.replace(line, "2. Get a yes to the push by AskUserQuestion.")
+        )
+        assert_unchanged(self.hardened.replace("Before you go on, ask", "Please check"))
+
+    def test_a_new_push_gets_its_own(self):
+        result = Result(self.hardened + "3. Test again.\n4. Run `git push mirror main`.\n")
+        assert len(result.checkpoints) == 2
+        assert "Push to mirror main?" in result.checkpoints[1]
+
+    def test_a_deleted_one_comes_back(self):
+        line = next(line for line in self.hardened.split("\n") if "Checkpoint" in line)
+        assert len(Result(self.hardened.replace(line, "2. Ship.")).checkpoints) == 1

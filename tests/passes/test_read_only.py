@@ -1,0 +1,142 @@
+import pytest
+from hardening import PATH, Result, assert_unchanged, skill
+
+REVIEW = "Review the current diff."
+BODY = "Read `git diff` and list the defects in the chat.\n"
+
+
+def test_the_lock_is_added_in_block_style():
+    lock = "disallowed-tools:\n  - Edit\n  - Write\n  - NotebookEdit\n  - Edit(**)\n"
+    assert Result(skill(BODY, REVIEW)).text == skill(BODY, REVIEW, lock)
+
+
+def test_a_skill_whose_commands_need_files_keeps_its_shell_writes():
+    result = Result(skill("Run `git diff > /tmp/d.patch`, then report.\n", REVIEW))
+    assert result.is_locked
+    assert "Edit(**)" not in result.text
+
+
+def test_a_command_with_no_header_gets_one_with_only_our_key():
+    path, text = ".claude/commands/look.md", "Review the staged changes and list any bugs.\n"
+    header, body = Result(None, {path: text}).files[path].split("---\n\n")
+    assert header.startswith("---\ndisallowed-tools:\n")
+    assert body == text
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        "For each finding, say how to fix it.",
+        "Suggest a fix for each one.",
+        "Never edit the file or run `git commit -am x`.",
+        "Look for scripts that run `git push --force`.",
+        "Write up the findings in the chat.",
+        "Make no changes to the code.",
+        "Run `git stash list 2>/dev/null`.",
+    ],
+)
+def test_words_that_only_sound_like_edits(step):
+    assert Result(skill(f"1. {BODY}2. {step}\n", REVIEW)).is_locked
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        "Fix each defect.",
+        "Apply the fixes that the user picks.",
+        "If a test is missing, add a test for it.",
+        "Save the findings to `/tmp/findings.json`.",
+        "Use the Write tool for the result.",
+        "Run `ruff check --fix .`.",
+        "Run `git commit -am tidy`.",
+        "Run `pytest > results.txt`.",
+        "Run `tracker issue move 12`: `tracker issue move --to done`.",
+    ],
+)
+def test_a_step_that_changes_something_is_no_candidate(step):
+    assert not Result(skill(f"1. {BODY}2. {step}\n", REVIEW)).is_locked
+
+
+@pytest.mark.parametrize(
+    ("description", "header"),
+    [
+        ("Review the diff and fix what you find.", ""),
+        ("Review checklist. Use when adding a route.", ""),
+        ("Conventions for reviewing handlers.", ""),
+        ("Send pages to the team for review.", ""),
+        ("Test-driven development.", ""),
+        (REVIEW, "paths: src/**\n"),
+        (REVIEW, "user-invocable: false\n"),
+        (REVIEW, "allowed-tools: Read, Write\n"),
+    ],
+)
+def test_what_the_header_says_can_veto(description, header):
+    assert_unchanged(skill(BODY, description, header))
+
+
+def test_a_linked_file_that_saves_outweighs_the_claim_to_be_read_only():
+    text = skill("This skill is read-only.\n\n1. Report as in [out](out.md).\n", REVIEW)
+    result = assert_unchanged(text, {".claude/skills/x/out.md": "Save it to `audit.csv`.\n"})
+    assert result.report.skill_class == "local-write"
+    assert result.report.class_evidence[0].where == ".claude/skills/x/out.md:1"
+
+
+@pytest.mark.parametrize("path", ["", ".claude/skills/x"])
+def test_a_caller_that_edits_afterwards_is_cited(path):
+    caller = ".claude/skills/tidy/SKILL.md"
+    steps = skill("1. Run the `x` skill.\n2. Fix every finding.\n", name="tidy")
+    decision = assert_unchanged(skill(BODY, REVIEW), {caller: steps}, path=path).decision(
+        "read-only"
+    )
+    assert decision.status == "manual"
+    assert [line.where for line in decision.evidence] == [f"{caller}:6", f"{caller}:7"]
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        "1. Fix the bug.\n2. Run `/x`.\n",
+        "1. See also `/x`.\n2. Fix the bug.\n",
+        "1. Tell the user to run `/x`.\n2. Fix the bug.\n",
+    ],
+)
+def test_a_mention_or_a_last_call_does_not_hold_the_lock_back(steps):
+    files = {".claude/skills/tidy/SKILL.md": skill(steps, name="tidy")}
+    assert Result(skill(BODY, REVIEW), files).is_locked
+
+
+def test_a_skill_that_runs_an_editing_skill_is_left_alone():
+    files = {".claude/skills/tidy/SKILL.md": skill("1. Fix the bug.\n", name="tidy")}
+    assert_unchanged(skill(f"1. {BODY}2. Run `/tidy`.\n", REVIEW), files)
+
+
+@pytest.mark.parametrize(
+    ("files", "reason"),
+    [
+        ({".claude/agents/dev.md": "---\nname: dev\nskills:\n  - x\n---\n"}, "calls it"),
+        ({".github/workflows/a.yml": "- run: claude -p '/x'\n"}, "CI runs it"),
+        ({".github/workflows/a.yml": "- run: skills-ref validate .\n"}, "portable"),
+        ({f"{PATH}.tmpl": ""}, "generated from SKILL.md.tmpl"),
+        ({".rulesync/skills/x/SKILL.md": ""}, "rulesync"),
+        ({"skills-lock.json": '{"skills": {"x": {}}}'}, "installer"),
+    ],
+)
+def test_what_lies_around_a_skill_can_leave_it_to_its_owner(files, reason):
+    decision = assert_unchanged(skill(BODY, REVIEW), files).decision("read-only")
+    assert decision.status == "manual"
+    assert reason in decision.reason
+
+
+def test_a_generated_banner_is_named():
+    text = skill(f"<!-- Generated by build.js. Do not edit. -->\n\n{BODY}", REVIEW)
+    assert "build.js" in assert_unchanged(text).decision("read-only").evidence[0].text
+
+
+def test_the_portable_target_adds_no_key_but_still_asks():
+    assert_unchanged(skill(BODY, REVIEW), target="portable")
+    assert Result(skill("1. Run `git push`.\n"), target="portable").checkpoints
+
+
+def test_the_config_can_set_a_class():
+    config = '[classes]\nx = "read-only"\n'
+    assert Result(skill("Think about it.\n"), {"remediate.toml": config}).is_locked

@@ -1,0 +1,170 @@
+import json
+
+import pytest
+from hardening import EXECUTE, PATH, Result, assert_unchanged, skill
+
+from remediate import RemediateError
+
+STEPS = """
+# Refund
+
+See [the fields](docs/fields.md).
+
+## Step 1: Get a token
+
+```sh
+export API_TOKEN=$(auth token)
+```
+
+## Step 2: Open the tunnel
+
+Run `kubectl port-forward svc/db 5432 &`.
+
+## Step 3: Dry run
+
+```sh
+BATCH=$(date +%s)
+python3 ${CLAUDE_SKILL_DIR}/refund.py --batch "$BATCH" --dry-run
+```
+
+## Step 4: Refund
+
+```sh
+python3 ${CLAUDE_SKILL_DIR}/refund.py --batch "$BATCH" --execute --yes
+```
+
+## Step 5: Close the tunnel
+
+Run `kill %1`.
+
+## Rules
+
+- One shop a run.
+
+## Rollback
+
+```sh
+python3 ${CLAUDE_SKILL_DIR}/refund.py --undo --execute --yes
+```
+"""
+HEADER = 'argument-hint: "<shop>"\nallowed-tools: Read, Bash(python3 *)\n'
+BUNDLED = {".claude/skills/x/docs/fields.md": "Cents.\n", ".claude/skills/x/refund.py": ""}
+PLAN = "1. Run `terraform plan`.\n2. Run `terraform apply`.\n"
+
+
+@pytest.fixture(scope="module")
+def halves():
+    files = Result(skill(STEPS, header=HEADER), BUNDLED).files
+    return files[PATH], files[EXECUTE]
+
+
+def headings(text):
+    return [line[3:].partition(":")[0] for line in text.split("\n") if line.startswith("## ")]
+
+
+def test_set_up_tear_down_and_rules_go_to_both_halves(halves):
+    assert headings(halves[0]) == ["Step 1", "Step 2", "Step 3", "Step 5", "Rules"]
+    assert headings(halves[1]) == ["Step 1", "Step 2", "Step 4", "Step 5", "Rules", "Rollback"]
+
+
+def test_the_dry_run_hands_over_values_and_no_secret(halves):
+    (note,) = [line for line in halves[0].split("\n") if "hand-over" in line]
+    assert "`/x-execute {shop}`" in note
+    assert "BATCH" in note
+    assert "Never print API_TOKEN" in note
+    assert "Bash(*--execute*)" in halves[0]
+
+
+def test_the_real_run_is_user_only_asks_and_pre_approves_no_shell(halves):
+    header, body = halves[1].split("---\n\n", 1)
+    assert "disable-model-invocation: true" in header
+    assert "Bash" not in header
+    assert body.count("AskUserQuestion") == 2
+    assert "otherwise skip to Step 5" in body
+
+
+def test_bundled_paths_still_resolve(halves):
+    assert "(../x/docs/fields.md)" in halves[1]
+    assert "${CLAUDE_SKILL_DIR}/../x/refund.py" in halves[1]
+
+
+def test_the_real_run_asks_even_when_only_split_is_selected():
+    assert "AskUserQuestion" in Result(skill(PLAN), passes=("split",)).files[EXECUTE]
+
+
+def test_a_rule_never_blocks_the_preview():
+    text = Result(skill("1. Run `npm publish --dry-run`.\n2. Run `npm publish`.\n")).text
+    assert "  - Bash(npm publish)\n" in text
+
+
+def test_a_plugin_s_command_and_its_manifest():
+    manifest = ".claude-plugin/plugin.json"
+    files = {"commands/up.md": PLAN, manifest: '{"name": "ops", "commands": ["./commands/up.md"]}'}
+    result = Result(None, files).files
+    assert "`/ops:up-execute`" in result["commands/up.md"]
+    assert "2. **Checkpoint:**" in result["commands/up-execute.md"]
+    assert json.loads(result[manifest])["commands"] == [
+        "./commands/up.md",
+        "./commands/up-execute.md",
+    ]
+
+
+def test_two_splits_share_one_manifest():
+    manifest = ".claude-plugin/plugin.json"
+    files = {f"skills/{name}/SKILL.md": skill(PLAN, name=name) for name in "ab"}
+    files[manifest] = '{"name": "ops", "skills": ["./skills/a", "./skills/b/"]}'
+    listed = json.loads(Result(None, files).files[manifest])["skills"]
+    assert listed[2:] == ["./skills/a-execute", "./skills/b-execute/"]
+
+
+@pytest.mark.parametrize(
+    ("steps", "files", "reason"),
+    [
+        (PLAN + "3. For the next region, return to step 1.\n", {}, "jumps back"),
+        (
+            "1. Take the deploy lock.\n2. Run `terraform plan`.\n3. Run `terraform apply`.\n",
+            {},
+            "lock",
+        ),
+        (
+            "1. Run `git commit -am v2`.\n2. Run `npm publish --dry-run`.\n3. Run `npm publish`.\n",
+            {},
+            "changes files",
+        ),
+        (PLAN, {".claude/skills/x-execute/notes.txt": ""}, "is taken"),
+        (PLAN, {".claude/commands/all.md": "1. Run `/x`.\n"}, "calls it"),
+    ],
+)
+def test_a_refusal_gives_its_line_and_falls_back_to_a_checkpoint(steps, files, reason):
+    result = Result(skill(steps), files)
+    assert reason in result.decision("split").reason
+    assert result.decision("split").evidence
+    assert list(result.changed) == [PATH]
+    assert result.checkpoints
+
+
+def test_with_no_preview_it_splits_only_on_request():
+    text = skill("1. Build.\n2. Tag.\n3. Run `git push`.\n")
+    assert EXECUTE not in Result(text).files
+    assert "Tag" not in Result(text, splits={"x": None}).files[EXECUTE]
+    assert "2. Tag" in Result(text, splits={"x": "2"}).files[EXECUTE]
+    assert Result(text, splits={"x": "9"}).decision("split").status == "manual"
+    with pytest.raises(RemediateError, match="no such skill"):
+        Result(text, splits={"y": None})
+
+
+def test_one_skill_s_path_lets_its_sibling_be_written():
+    assert set(Result(skill(PLAN), path=PATH).changed) == {PATH, EXECUTE}
+
+
+def test_there_is_never_a_second_execute_half():
+    files = Result(skill(PLAN)).files
+    assert_unchanged(None, files, splits={"x": None, "x-execute": None})
+
+
+def test_an_action_added_to_the_dry_run_is_caught():
+    files = Result(skill(PLAN)).files
+    files[PATH] = files[PATH].replace("plan`.\n", "plan`, then `aws s3 rm s3://b/old`.\n")
+    result = Result(None, files)
+    assert [finding.code for finding in result.report.findings] == ["dry-run-acts"]
+    assert result.checkpoints
