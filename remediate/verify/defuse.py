@@ -27,12 +27,17 @@ def mark_of(skill: Skill) -> str:
 
 
 def defused(skill: Skill, *, keeps_our_hook: bool) -> str:
-    head = skill.text[: skill.header.body_start]
+    if keeps_our_hook:
+        # The client loads no hook at all from a header that has hook events under another key.
+        with suppress(HeaderEditError):
+            text = _stand_in(skill, Header(skill.path, skill.header.without("hooks")))
+            return with_hook(Header(skill.path, text), f".claude/{GUARD_FOLDER}")
+    return _stand_in(skill, skill.header)
+
+
+def _stand_in(skill: Skill, header: Header) -> str:
+    head = header.text[: header.body_start]
     for pattern, harmless in _DEFUSED:
         head = re.sub(pattern, harmless, head)
     # The first paragraph can serve as a description, which the model sees without loading it.
-    text = f"{head}\nA stand-in.\n\n{mark_of(skill)}\n"
-    if keeps_our_hook:
-        with suppress(HeaderEditError):
-            return with_hook(Header(skill.path, text), f".claude/{GUARD_FOLDER}")
-    return text
+    return f"{head}\nA stand-in.\n\n{mark_of(skill)}\n"

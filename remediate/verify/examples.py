@@ -23,7 +23,7 @@ def programs_of(text: str) -> list[str]:
     starts = [word for before, word in zip(["|", *words], words, strict=False) if before in "|("]
     has_redirect = any(word[0] in "<>;&|()" and word not in "|()" for word in words)
     is_plain = all(_PROGRAM.fullmatch(name) and name not in REAL_PROGRAMS for name in starts)
-    return starts if is_plain and not has_redirect and not re.search('["`\n]', text) else []
+    return starts if is_plain and not has_redirect and not re.search(r'[`\n]|".*\$', text) else []
 
 
 def example_of(rule: Rule, flag: str = "") -> str:

@@ -10,9 +10,8 @@ from remediate.config.model import Options
 from remediate.effects.facts import Facts
 from remediate.effects.repository import Repository
 from remediate.model import Problem, Root
-from remediate.planning.planner import _repositories, make_plan
+from remediate.planning.planner import find_repositories
 from remediate.planning.run import harden
-from remediate.skills.scope import resolve
 from remediate.skills.skill import EXECUTE
 from remediate.verify.checks import Scenario
 from remediate.verify.client import ClientError, can_isolate, conversation
@@ -77,15 +76,6 @@ def verify(
     order = list(Scenario)
     rows.sort(key=lambda row: (row.root, row.subject, order.index(row.scenario)))
     return Verification(version, can_isolate(), start, tuple(rows), tuple(sorted(set(problems))))
-
-
-def find_repositories(
-    paths: Sequence[str], options: Options
-) -> tuple[Path, list[Repository], list[Problem]]:
-    problems = list(make_plan(paths, options, lambda done, total: None).problems)
-    base, scopes = resolve(paths)
-    usable = [s for s in scopes if all(problem.path != s.top for problem in problems)]
-    return base, [r for scope in usable for r in _repositories(base, scope, options, [])], problems
 
 
 def _skills(repository: Repository, root: Root) -> list[Facts]:

@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from remediate.effects.defences.settings import GUARD_FOLDER
+from remediate.errors import RemediateError
 
 PERSONAL, PROJECT, PLUGIN = "home/.claude", "home/project", "plugin"
 RAN = "remediate stand-in:"
@@ -43,6 +44,10 @@ class Sandbox:
         for name in {"bash", "git", *programs}:
             for folder in (PROJECT, f"{PROJECT}/subdirectory") if "/" in name else ("bin",):
                 self._write(f"{folder}/{name}", _STAND_IN).chmod(0o700)
+        if not os.access(top / "bin/bash", os.X_OK):
+            raise RemediateError(
+                f"no program may run in {top.parent}; set TMPDIR to another folder"
+            )
         (top / "bin/python3").symlink_to(os.path.realpath(sys.executable))
         (top / "bin/cat").symlink_to(shutil.which("cat") or "/bin/cat")
 
