@@ -159,6 +159,9 @@ def test_the_header_hook_acts_only_from_a_subdirectory(split, name, tmp_path):
     expected = {PURGE: "ask", "git push -f": "deny", "ls": "pass"}
     verdicts(split, expected, hook=hook, CLAUDE_PROJECT_DIR=split.folder / "a/b")
     assert split.verdict(PURGE, hook=hook, CLAUDE_PROJECT_DIR=tmp_path) == "pass"
+    # A guard above the repository is someone else's code.
+    (split.folder / name / ".git").mkdir(parents=True)
+    assert split.verdict(PURGE, hook=hook, CLAUDE_PROJECT_DIR=split.folder / name / "a") == "pass"
 
 
 def test_in_ci_only_denials_hold(split):

@@ -26,7 +26,8 @@ def script(guard: str) -> list[str]:
         "# Starts the remediate guard when Claude Code was started in a subdirectory.",
         "top=$CLAUDE_PROJECT_DIR guard_from=header",
         f'until guard=$top/{shlex.quote(guard)}; [ -f "$guard/guard.sh" ]; do',
-        "  case $top in */*) top=${top%/*} ;; *) exit 0 ;; esac",
+        '  if [ -e "$top/.git" ] || [ "$top" = "${top%/*}" ]; then exit 0; fi',
+        "  top=${top%/*}",
         "done",
         '. "$guard/guard.sh"',
     ]

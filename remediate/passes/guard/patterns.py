@@ -7,7 +7,7 @@ from itertools import takewhile
 
 from remediate.shell.catalogue import operands
 from remediate.shell.commands import Command
-from remediate.shell.local import task_of
+from remediate.shell.local import LIVE_FLAGS, task_of
 from remediate.shell.patterns import matches, script_args
 
 _FILLED_IN = re.compile(
@@ -20,7 +20,6 @@ _CAPITALS = re.compile(r"(?<![A-Za-z0-9])[A-Z][A-Z_]{2,}(?![\w=])")  # BUCKET_NA
 _EXAMPLE = re.compile(r"/?(?:(?:my|your)[-_/]|path/to/)")
 _SUBCOMMAND = re.compile(r"\+?[a-z][a-z:-]*")
 _METHODS = ("POST", "PUT", "PATCH", "DELETE")
-_LIVE_FLAGS = ("--execute", "--confirm", "--apply")
 
 
 def pattern_for(command: Command) -> str:
@@ -42,7 +41,7 @@ def by_name(command: Command) -> str:
         words = [*(f for word in command.args if word in _METHODS for f in ("-X", word)), *urls]
     elif not (words := list(takewhile(_SUBCOMMAND.fullmatch, command.args[:3]))):
         return ""
-    flags = [flag for flag in command.args if flag in _LIVE_FLAGS]
+    flags = [flag for flag in command.args if flag in LIVE_FLAGS]
     pattern = " ".join(map(_quoted, [_program(command), *map(_open, words), "*", *flags]))
     return pattern if matches(pattern, command) else pattern_for(command)
 
