@@ -27,7 +27,7 @@ def analyse(skill: Skill, follower: Follower) -> Facts:
     may_lock = may_lock and not found.edits
     for link in links(reading, follower):
         if may_lock or (link.is_followed and not is_reference):
-            _follow(link, found, follower)
+            _follow(link, found, follower, reading.lexicon.has("outward", purpose.text))
     actions = with_gates(
         reading, settle(reading, found.actions, purpose, is_reference=is_reference)
     )
@@ -44,7 +44,7 @@ def _drop_advice(found: Survey) -> None:
     found.actions = [a for a in found.actions if a.effect not in ("edit", "save") or a.line in kept]
 
 
-def _follow(link: Link, found: Survey, follower: Follower) -> None:
+def _follow(link: Link, found: Survey, follower: Follower, is_expected: bool) -> None:
     try:
         reading = Reading(Document(link.path, follower.tree.read(link.path) or ""))
     except UnreadableError as error:
@@ -56,6 +56,6 @@ def _follow(link: Link, found: Survey, follower: Follower) -> None:
         return
     for action in with_gates(reading, survey(reading, follower).actions):
         if action.standing is Standing.LIVE and action.kind != "write" and not action.at_load:
-            is_sure = reading.steps.at(action.line) is not None and not action.gate
+            is_sure = is_expected and reading.steps.at(action.line) is not None and not action.gate
             standing = Standing.LIVE if is_sure else Standing.REFERENCE
             found.actions.append(action._replace(line=link.line, standing=standing, gate_line=0))

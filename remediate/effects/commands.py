@@ -18,7 +18,7 @@ from remediate.skills.skill import quote
 from remediate.skills.tree import Tree, is_within, join
 
 _MAX_DEPTH = 4  # of scripts that start scripts
-_PROGRAM_NAME = re.compile(r"[a-z][\w.+-]*")
+_RUNNABLE = re.compile(r"[a-z][\w.:+-]*|.+[/.].+")  # not a slash command, nor a line of prose
 _SUBCOMMAND = re.compile(r"\+?[a-z]+(?:[:-][a-z]+)*")
 _SHEBANG = re.compile(r"\ufeff?#!.*\b(python|(?:ba|z|da)?sh)")
 _LANGUAGES = {".sh": "sh", ".bash": "sh", ".zsh": "sh", ".py": "python"}
@@ -74,7 +74,7 @@ class Follower:
         task = local.task_of(command)
         after_script = [word for word in command.args[:4] if word != command.script]
         words = list(takewhile(_SUBCOMMAND.fullmatch, after_script))[:3]
-        names = [task] if task else [posixpath.basename(command.script), *words]
+        names = [task] if task else [posixpath.basename(command.script or command.program), *words]
         inner = None
         if depth < _MAX_DEPTH and not command.remote:
             try:
@@ -87,7 +87,7 @@ class Follower:
                 found.risky = []  # `tool.py list`: what it does in other modes is not done here
         if found.risky or (inner is not None and not inner.opaque and not inner.unknown):
             return found
-        if not (command.script or _PROGRAM_NAME.fullmatch(command.program)):
+        if not _RUNNABLE.fullmatch(command.script or command.program):
             return found
         kind = local.kind_of_name(*names)
         if not kind and not task and any(flag in command.args for flag in local.LIVE_FLAGS[:2]):

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from remediate.effects.facts import Action, Standing
+from remediate.effects.prose import OWN_QUESTION
 from remediate.effects.reading import Reading
 from remediate.effects.steps import Role
 from remediate.model import Layer
@@ -73,7 +74,8 @@ def _rank(reading: Reading, action: Action, gate: _Gate) -> tuple[int, ...]:
     """The stronger first; then the step that asks, ahead of a later "after approval, do…"."""
     line, start = gate.block.line, reading.outline.block_at(action.line).line
     is_just_before = line < start and steps_between(reading, line, start) <= 1
-    return -gate.layer, not is_just_before, line > start, -line
+    is_own = line == start and OWN_QUESTION.search(gate.block.text) is not None
+    return -gate.layer, not is_own, not is_just_before, line > start, -line
 
 
 def _gates(reading: Reading) -> Iterator[_Gate]:
@@ -121,6 +123,8 @@ def _covers(reading: Reading, gate: _Gate, action: Action) -> bool:
         return is_approval and is_rule and applies and action.standing is not Standing.REFERENCE
     if gate.block is block:
         return True
+    if has("on_failure", gate.text) or has("about_another", gate.text):
+        return False
     if not reaches(reading, gate.block, action.line):
         return False
     if gate.covered and gate.layer is Layer.CHECKPOINT:
@@ -128,7 +132,10 @@ def _covers(reading: Reading, gate: _Gate, action: Action) -> bool:
     if has("if_anywhere", gate.text) and not has("approved", gate.text) and not names_it:
         return False
     is_near = steps_between(reading, gate.block.line, action.line) <= 1
-    if gate.layer is Layer.SENTENCE and block.index - gate.block.index > _NEAR_BLOCKS:
+    is_beside = block.index - gate.block.index <= _NEAR_BLOCKS
+    if gate.layer is Layer.SENTENCE and not (
+        is_beside and steps.at(gate.block.line) is steps.at(action.line)
+    ):
         is_near = is_near and has("go_ahead", gate.text)
     return (is_near and (is_approval or names_it)) or (is_approval and names_it)
 
@@ -148,7 +155,9 @@ def steps_between(reading: Reading, first: int, last: int) -> int:
 def _names(reading: Reading, text: str, action: Action) -> bool:
     """Whether a confirmation speaks of this action."""
     command = action.via or action.command
-    verbs = [word for word in command.args[:2] if word.isalpha()] if command else []
+    verbs = (
+        [word for word in command.args[:2] if word.isalpha() and len(word) > 3] if command else []
+    )
     return reading.lexicon.has(f"names_{action.kind}", text) or any(
         v.lower() in text for v in verbs
     )

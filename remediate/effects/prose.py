@@ -6,12 +6,13 @@ from functools import cached_property
 from remediate.effects.lexicon import Lexicon
 from remediate.skills.outline import Block
 
-OWN_QUESTION = re.compile(r"""["“「][^"”」]+[?？][^"”」]{0,12}["”」]""")
+OWN_QUESTION = re.compile(r"""["“「][^"”」]+[?？][^"”」]{0,100}["”」]""")
 _SPAN = re.compile(r"(?<!`)(`{1,2})(?!`)(.+?)(?<!`)\1(?!`)")
 _SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)[.!?;](?= )|[。！？；]")
 _ASIDE = re.compile(r"\([^()]*\)|（[^（）]*）")
 _COMMENT = re.compile(r"<!--.*?-->", re.S)
 _OPENING_CLAUSE = re.compile(r"^[^,，、:：→]*[,，、:：→]")
+_LABEL = 16  # a line this short, such as "Never", labels what follows without a colon
 _LEAD_IN = 50  # a "never" further than this from a lead-in's colon is about something else
 _WINDOW = 400  # no sentence is read further than this from the word in question
 
@@ -79,7 +80,9 @@ class Prose:
             or has("example", main)
         ):
             return False
-        return not has("possible", main) and not self.is_forbidden(start, end)
+        if has("possible", main):
+            return False
+        return not self.is_forbidden(start, end) or has("unless_approved", after)
 
     def is_run(self, start: int, end: int) -> bool:
         """Whether inline code is something to run, and not something that is talked about."""
@@ -98,7 +101,7 @@ class Prose:
                 self.lexicon.has(kind, self.bare) for kind in ("advice", "example", "forbid")
             )
         introduces = self.bare.rstrip(" *_").endswith((":", "："))
-        if not introduces and len(self.bare) > 40:
+        if not introduces and len(self.bare) > _LABEL:
             return False
         endings = (
             self.lexicon.has(kind, self.bare[-24:]) for kind in ("forbid_after", "advice_after")

@@ -10,6 +10,7 @@ from remediate.skills.skill import Skill, quote
 
 _WRITE_TOOLS = {"Edit", "Write", "MultiEdit", "NotebookEdit"}
 _SUMMARY_CHARS = 1500
+_COMPOUND = 5  # "review guidelines" is guidelines; "review code against the guidelines" is a review
 _OPENING_CHARS = 35  # a task's description leads with what it does
 
 
@@ -36,11 +37,15 @@ def purpose_of(skill: Skill, lexicon: Lexicon) -> Purpose:
         return [quote(summary.path, summary.line, written[start:])]
 
     knowledge = [] if skill.is_user_only else cite(lexicon["while_editing"].search(text))
-    opening = lexicon["preamble"].match(text)
-    inspection = lexicon["inspects"].match(text, opening.end() if opening else 0)
+    opening = lexicon["preamble"].match(written.lower())
+    inspection = lexicon["inspects"].match(written.lower(), opening.end() if opening else 0)
     inspection = inspection or lexicon["inspects"].match(text)
     topic = lexicon["knowledge"].search(does)
-    if topic and not (inspection and inspection.end() <= topic.start()) and not knowledge:
+    if (
+        topic
+        and not (inspection and inspection.end() + _COMPOUND < topic.start())
+        and not knowledge
+    ):
         knowledge = cite(topic) if not is_invoked or topic.start() < _OPENING_CHARS else []
     if "paths" in header.values:
         knowledge.append(skill.key_evidence("paths"))

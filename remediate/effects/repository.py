@@ -4,6 +4,7 @@ import copy
 import posixpath
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
+from functools import cached_property
 
 from remediate.config.model import Config, Options
 from remediate.effects.analyse import analyse
@@ -57,9 +58,10 @@ class Repository:
             if self._is_asked_for(place.path) and not self.is_named(place, self.config.exclude)
         ]
 
-    @property
+    @cached_property
     def roots(self) -> list[Root]:
-        return sorted({place.root for place in self.selected})
+        guarded = {root for root in self.finder.guarded_roots() if self._is_asked_for(root.path)}
+        return sorted(guarded | {place.root for place in self.selected})
 
     def skills_in(self, root: Root) -> list[Facts]:
         places = (place for place in self.places.values() if place.root == root)

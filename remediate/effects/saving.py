@@ -4,13 +4,14 @@ import re
 
 from remediate.effects.reading import Order, Reading
 from remediate.shell import local
+from remediate.skills.outline import Item, Section
 
 _DOCUMENT = re.compile(r"[^\s`\"'(（「：:，*]+\.(?:mdx?|rst|adoc|html|docx|pdf)\b(?!\]\()")
 _PLACEHOLDER = re.compile(r"[{<$][\w{}<>-]*(?:path|file)[\w{}<>-]*", re.I)
-_OTHER_PATH = re.compile(r"[\w}>\]]\.[a-z]{1,5}\b(?<!e\.g)|`[^` ]*/`")
+_OTHER_PATH = re.compile(r"[\w}>\]]\.[a-z]{1,5}\b(?<!e\.g)")
 _EXAMPLE = re.compile(r"\((?:e\.g\.|for example|such as|例)[^)]*\)|\[[^\]]*\]\([^)]*\)")
 _WORKING_FILE = re.compile(
-    r"\b(?:logs?|state|progress|todo|changelog|readme)\.|/(?:logs?|state)/", re.I
+    r"\b(?:logs?|state|progress|todo|changelog|readme)\.|(?:^|/)(?:logs?|state|\.work)/", re.I
 )
 _AGENT_FILE = re.compile(
     r"(?i)(CLAUDE|AGENTS)(\.local)?\.md|(SKILL\.md|settings[.a-z]*json)|\bskills\b"
@@ -21,9 +22,10 @@ _OBJECT_CHARS = 70  # how far from its verb the file that is changed may be name
 def agent_files(reading: Reading, order: Order) -> str:
     """Such as "CLAUDE.md / skills"; or "" if the instruction changes none."""
     lexicon = reading.lexicon
-    said = order.words[:_OBJECT_CHARS] if order.sentence.isascii() else order.sentence
+    is_named_earlier = not order.words[0].isascii() or lexicon.has("acts_on_it", order.words)
+    said = order.sentence if is_named_earlier else order.words[:_OBJECT_CHARS]
     found = lexicon["agent_file"].search(said.lower())
-    if found and not lexicon.has("cited", said[: found.start()].lower()):
+    if found and (is_named_earlier or not lexicon.has("cited", said[: found.start()].lower())):
         return " / ".join(dict.fromkeys(map(_spelled, _AGENT_FILE.finditer(said)))) or found[0]
     # "Apply the changes", in a skill whose description says which file it maintains.
     named = re.search(r"(?:CLAUDE|AGENTS)\.md", reading.document.header.get("description"))
@@ -33,18 +35,24 @@ def agent_files(reading: Reading, order: Order) -> str:
 def saved_document(reading: Reading, order: Order) -> str:
     """The lasting path, if the step's job is to save a document there; or else ""."""
     block, step = order.block, reading.steps.at(order.line)
-    titles = [block.section.title.lower(), step.title[:40] if step else ""]
+    titles = [block.section.title.lower().replace("_", " "), step.title[:40] if step else ""]
     if order.effect != "save" or not any(reading.lexicon.has("saving", title) for title in titles):
         return ""
     said = reading.prose(block).sentence_as_written(order.start)
     paths = _paths(order.words) or _paths(said)
     if not paths and not _OTHER_PATH.search(_EXAMPLE.sub("", said)):
-        owner = block.item.lineage()[-1] if block.item and block.item.number else block.section
-        near = (b for b in reading.outline.between(owner.line, owner.end) if b.kind != "fence")
-        paths = list(dict.fromkeys(path for other in near for path in _paths(other.text)))
+        owner = block.item.lineage()[-1] if block.item else block.section
+        paths = _paths_in(reading, owner)
+        if not paths and reading.lexicon.has("saving", titles[0]):
+            paths = _paths_in(reading, block.section)
     if not paths or _WORKING_FILE.search(paths[0]) or _is_scratch(reading, paths[0]):
         return ""
     return paths[0] if len(paths) == 1 else "{files}"
+
+
+def _paths_in(reading: Reading, owner: Item | Section) -> list[str]:
+    near = (b for b in reading.outline.between(owner.line, owner.end) if b.kind != "fence")
+    return list(dict.fromkeys(path for block in near for path in _paths(block.text)))
 
 
 def _paths(text: str) -> list[str]:

@@ -6,7 +6,7 @@ from remediate.effects.facts import Action, Standing
 from remediate.effects.purpose import Purpose
 from remediate.effects.reading import Reading
 from remediate.effects.steps import Role
-from remediate.skills.outline import Block, Section
+from remediate.skills.outline import Block, Item, Section
 
 _MOST_ENTRIES = 3  # places from which a task may start to act; a handbook has one for each topic
 _HANDBOOK_SECTIONS = 6
@@ -96,6 +96,8 @@ def _is_listed(reading: Reading, action: Action, purpose: Purpose) -> bool:
         return True
     if action.kind == "agent-config" and action.command:
         return is_long or not in_step  # mostly how to install what the skill needs
+    if action.kind == "agent-config" and is_long:
+        return not reading.lexicon.has("agent_file", purpose.text)
     if in_step:
         is_expected = is_outward or purpose.is_invoked or action.kind == "push"
         return is_long and not is_expected
@@ -107,10 +109,17 @@ def _is_listed(reading: Reading, action: Action, purpose: Purpose) -> bool:
 
 
 def _is_echo(reading: Reading, action: Action, actions: list[Action]) -> bool:
-    """A summary or recap in words, outside the steps, of what the skill does elsewhere."""
+    """An overview or recap in words of what the skill does elsewhere."""
     steps = reading.steps
-    if not action.effect or steps.at(action.line):
+    if not action.effect:
         return False
+    if step := steps.at(action.line):
+        same = (a for a in actions if (a.kind, a.subject) == (action.kind, action.subject))
+        later = (
+            steps.at(other.line) for other in same if other.line > action.line and _is_open(other)
+        )
+        is_overview = isinstance(step.owner, Item) and action.kind in ("write", "agent-config")
+        return is_overview and any(other and other.procedure != step.procedure for other in later)
     others = (other for other in actions if other.kind == action.kind)
     return any(not other.effect or steps.at(other.line) for other in others)
 

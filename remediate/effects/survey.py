@@ -4,7 +4,6 @@ import re
 from dataclasses import dataclass, field
 
 from remediate.effects.commands import Follower
-from remediate.effects.effect import Effects
 from remediate.effects.facts import Action, Edit, Standing
 from remediate.effects.prose import OWN_QUESTION
 from remediate.effects.reading import Order, Reading, Run
@@ -63,7 +62,8 @@ def _add_run(found: Survey, reading: Reading, follower: Follower, run: Run) -> N
     if not (effects.risky or target):
         return
     standing = Standing.LIVE if run.at_load else standing_at(reading, run.block, run.sentence)
-    if standing is None or _is_lone_apply(reading, run, effects):
+    is_guess = not any(effect.rule for effect in effects.risky)
+    if standing is None or (is_guess and _only_previews(reading, run)):
         return
     if target:
         found.actions.append(Action("agent-config", evidence, run.line, standing, subject=target))
@@ -73,10 +73,12 @@ def _add_run(found: Survey, reading: Reading, follower: Follower, run: Run) -> N
         found.actions.append(action)
 
 
-def _is_lone_apply(reading: Reading, run: Run, effects: Effects) -> bool:
-    """An unknown program's `apply` is known to act only beside its `plan` or dry run."""
+def _only_previews(reading: Reading, run: Run) -> bool:
+    """A name is weak evidence: the sentence outweighs it, and `apply` needs a `plan` beside it."""
     command = run.command
-    if "apply" not in command.args[:3] or any(effect.rule for effect in effects.risky):
+    if reading.lexicon.has("preview", run.sentence.partition("`")[0]):
+        return True
+    if "apply" not in command.args[:3]:
         return False
     others = (other.command for other in reading.runs if other.command.program == command.program)
     return not any(map(local.looks_like_preview, others)) and "--confirm" not in command.args

@@ -85,6 +85,9 @@ def _program_of(package: str) -> str:
 
 def _starts_with_known(words: list[str]) -> bool:
     """Whether the first word is a program, and not an image that is told to run another."""
+    name, _, tag = words[0].partition(":")
+    if "/" not in name and tag.isalpha() and tag != "latest":
+        return False  # a task such as `cdk:deploy`, and no image with its tag
     first, second = entry(_program_of(words[0])), entry("".join(words[1:2]))
     is_program = bool(first.rules) and second.name != first.name and not second.language
     return is_program or words[0].endswith(SCRIPTS)

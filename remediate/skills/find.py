@@ -9,6 +9,7 @@ from remediate.skills.skill import Place
 from remediate.skills.tree import Tree, is_within, join
 from remediate.skills.walk import Listing, is_personal_root
 
+_GUARD_FOLDER = "/hooks/remediate/"
 _NOT_COMMANDS = ("readme.md", "claude.md", "agents.md")
 
 
@@ -33,6 +34,11 @@ class Finder:
                     alone = posixpath.basename(link) not in ("skills", "commands", ".claude")
                     found[path] = place._replace(path=path, link=link if alone else "")
         return sorted(found.values())
+
+    def guarded_roots(self) -> set[Root]:
+        """Roots that hold our guard, which has to go when their last skill does."""
+        folders = (f"/{path}".rpartition(_GUARD_FOLDER) for path in self.listing.files)
+        return {root for owner, found, _ in folders if found and (root := self._root_at(owner[1:]))}
 
     def _through(self, link: str) -> Iterator[tuple[str, Place]]:
         if not {"skills", "commands", ".claude"} & set(link.split("/")):

@@ -45,9 +45,7 @@ def place(reading: Reading, actions: list[Action]) -> Spot:
         covered = [action for action in run if gates.reaches(reading, stand_in, action.line)]
         if first in covered:
             break
-    if not reading.steps.at(first.line):  # with no steps, what follows may be another choice
-        covered = [a for a in covered if a.kind != "delete" or first.kind == "delete"]
-    is_deferred = not spot.is_loop_entry and _may_not_act(reading, spot, block)
+    is_deferred = not spot.is_loop_entry and _may_not_act(reading, spot, block, first.kind)
     return spot._replace(actions=covered or [first], is_deferred=is_deferred)
 
 
@@ -122,7 +120,11 @@ def _at_loop_entry(reading: Reading, action: Action) -> Spot | None:
 
 def _above_branches(reading: Reading, block: Block, run: list[Action]) -> Spot | None:
     """Either/or sections that each act share one question, above the first of them."""
-    branch = reading.steps.branch(block)
+    branch, step = reading.steps.branch(block), reading.steps.at(block.line)
+    if branch is None and step and block.section.parent is step.owner:
+        others = (reading.outline.block_at(action.line).section for action in run)
+        if any(s is not block.section and s.parent is step.owner for s in others):
+            return Spot(step.owner.children[0].line, step.owner, None)
     if branch is None or branch.parent is None or all(a.line <= branch.end for a in run):
         return None
     is_branch = reading.lexicon["branch"].search
@@ -161,11 +163,13 @@ def _above(reading: Reading, block: Block) -> Spot:
     return Spot(line, block.section, item)
 
 
-def _may_not_act(reading: Reading, spot: Spot, block: Block) -> bool:
+def _may_not_act(reading: Reading, spot: Spot, block: Block, kind: str) -> bool:
     """Whether other work, a choice or a condition lies between the spot and the action."""
     has = reading.lexicon.has
     if spot.confirmation and spot.confirmation is not block:
         return False
+    if kind in ("write", "agent-config"):
+        return True  # the content has to be drafted first
     in_bullets = block.item is not None and block.item.number is None
     has_parts = block.kind == "fence" and len(re.findall("(?m)^ *# ", block.text)) >= _MANY_COMMENTS
     if block.kind == "row" or has_parts or spot.section is not block.section:

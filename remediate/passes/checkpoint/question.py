@@ -14,7 +14,8 @@ from remediate.shell.commands import Command
 
 _MOST_NAMED = 5
 _LONGEST_COMMAND = 80
-_BLANK = re.compile(r"[{\[…]|[A-Z]_[A-Z]|YYYY")
+_BLANK = re.compile(r"[{\[…]|`[^`]* [^`]* [^`]* [^`]*`|[A-Z]_[A-Z]|YYYY")
+_URL = re.compile(r"https?://[\w.{}-]+(?=/)[\w./{}-]{0,50}")
 _SECRET = re.compile(r"(?i)token|secret|passw|api-?key|authorization|://[^/ ]*:[^/ ]*@")
 
 
@@ -28,8 +29,13 @@ def checkpoint_text(reading: Reading, spot: Spot, say: Wording) -> str:
         phrase = _phrase(action, say)
         by_sort.setdefault(" ".join(phrase.split()[:4]).rstrip("` "), phrase)
     phrases = list(by_sort.values())
+    if len(phrases) > 1 and _are_choices(reading, spot.actions):
+        phrases = [say("action.run", command="{command}")]
     question = say("checkpoint.question", action=phrases[0])
-    when = say("checkpoint.deferred" if spot.is_deferred else "checkpoint.always")
+    is_one = len(by_sort) == 1
+    when = say(
+        f"checkpoint.{'always' if not spot.is_deferred else 'deferred' if is_one else 'deferred_any'}"
+    )
     asking = spot.confirmation
     if asking and OWN_QUESTION.search(asking.text):
         text = say("checkpoint.upgrade_own")
@@ -54,9 +60,21 @@ def checkpoint_text(reading: Reading, spot: Spot, say: Wording) -> str:
     cancel = (
         say("checkpoint.tear_down", step=say.step(closing[0]))
         if closing
-        else say("checkpoint.skip" if spot.is_deferred else "checkpoint.stop")
+        else say("checkpoint.skip" if spot.is_deferred and is_one else "checkpoint.stop")
     )
     return text + say("checkpoint.answer", cancel=cancel)
+
+
+def _are_choices(reading: Reading, actions: list[Action]) -> bool:
+    """A yes to one of several commands on offer must not stand for another, such as a delete."""
+    blocks = [reading.outline.block_at(action.line) for action in actions]
+    if len({reading.steps.at(block.line) for block in blocks}) > 1 or not all(
+        a.command for a in actions
+    ):
+        return False
+    kinds = {action.kind for action in actions}
+    is_spread = len({block.section for block in blocks}) > 1
+    return is_spread or ("delete" in kinds and len(kinds) > 1 and len(set(blocks)) > 1)
 
 
 def _verb(action: Action) -> str:
@@ -134,6 +152,7 @@ def _as_typed(command: Command) -> str:
         return text
     is_plain = re.compile(r"[\w./{}:+][\w./{}:+-]{0,40}").fullmatch
     start = list(takewhile(is_plain, shown[:4])) or [inert(command.program)]
+    start += [url[0] for word in shown[len(start) :] if (url := _URL.match(word))][:1]
     switches = [
         flag
         for flag, following in pairwise([*words, "-"])

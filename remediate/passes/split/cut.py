@@ -81,7 +81,8 @@ def _preview(reading: Reading, before: list[Step], action: Action) -> tuple[int,
         blocks = [b for b in reading.outline.between(step.line, step.end) if b.kind != "fence"]
         is_approved_here = action.gate and step.line <= action.gate_line <= step.end
         shown = [block for block in blocks if has("shows", reading.prose(block).low)]
-        if (is_approved_here and shown) or has("preview", step.title[:30]):
+        is_approved = is_approved_here or (action.gate and has("shows", step.title[:30]))
+        if (is_approved and shown) or has("preview", step.title[:30]):
             return (
                 ((shown or blocks)[0].line,)
                 if reading.steps.role(blocks[0].section) is not Role.INERT
