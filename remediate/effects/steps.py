@@ -193,9 +193,9 @@ def _label(found: re.Match[str]) -> str:
 
 
 def _continues(previous: Step, step: Step) -> bool:
-    if isinstance(previous.owner, Item) != isinstance(step.owner, Item):
+    lists = [s.owner.list_line for s in (previous, step) if isinstance(s.owner, Item)]
+    if len(lists) == 1:
         return False
-    if isinstance(previous.owner, Item) and isinstance(step.owner, Item):
-        if previous.owner.list_line == step.owner.list_line:
-            return True
+    if lists and lists[0] == lists[1]:
+        return True
     return step.label not in ("0", "1") or previous.label.startswith("0")

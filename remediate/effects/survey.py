@@ -126,15 +126,10 @@ def _add_order(found: Survey, reading: Reading, order: Order) -> None:
         return
     unit = _unit(reading, order.line)
     is_title = block.kind == "heading" or (block.item is not None and block.item.lead is block)
-    for other in found.actions:
-        says_the_same = (
-            (other.kind, other.subject) == (kind, subject) if other.effect else other.kind == kind
-        )
-        if (says_the_same or (is_title and not other.effect)) and _unit(
-            reading, other.line
-        ) is unit:
-            if other.effect == order.effect or not other.effect:
-                return
+    for other in (a for a in found.actions if _unit(reading, a.line) is unit):
+        is_its_command = not other.effect and (is_title or other.kind == kind)
+        if is_its_command or (other.effect, other.subject) == (order.effect, subject):
+            return
     runs = [run.command for run in reading.runs if unit.line <= run.line <= unit.end]
     if (block.kind == "heading" and not is_in_flow) or (is_title and any(map(is_preview, runs))):
         return

@@ -54,7 +54,7 @@ def _header_faults(edit: FileChange) -> Iterator[str]:
 
 
 def _strictly(source: str) -> dict[str, Any] | None:
-    from ruamel.yaml import YAMLError
+    from ruamel.yaml.error import YAMLError
 
     try:
         return dict(_parser().load(source) or {})

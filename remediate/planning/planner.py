@@ -45,7 +45,7 @@ def find_repositories(
     """The plan's base, each repository as it stands, and those that cannot be opened."""
     base, scopes = resolve(paths)
     problems: list[Problem] = []
-    repositories = []
+    repositories: list[Repository] = []
     for scope in scopes:
         try:
             repositories += _repositories(base, scope, options, problems)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from remediate.effects.facts import Facts
 from remediate.effects.repository import Repository
 from remediate.errors import RemediateError, internal_fault
-from remediate.model import Decision, PassName, Problem, Status
+from remediate.model import Decision, FileChange, PassName, Problem, Status
 from remediate.passes import checkpoint, guard, read_only, split
 from remediate.planning.check import fault_in
 from remediate.planning.suppressions import suppression_of
@@ -44,7 +44,7 @@ def harden(start: Repository) -> Hardened:
 def _run(start: Repository, faults: dict[str, str]) -> Hardened:
     repository, made = start, []
     for name in (*_SKILL_PASSES, "guard"):
-        pending = []
+        pending: list[FileChange] = []
         for subject in _subjects(name, start, repository):
             if decision := _decide(name, subject, repository, faults):
                 made.append(Made(decision, repository.tree))

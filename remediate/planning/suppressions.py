@@ -19,7 +19,7 @@ def suppression_of(check: str, subject: str, repository: Repository) -> Suppress
 
 
 def stale(used: Iterable[Suppression | None], repository: Repository) -> Iterator[Finding]:
-    """Only a run over all that the config governs can tell. An organisation's file is not judged."""
+    """Only a run over all that a config governs can tell; an organisation's is not judged."""
     scope = repository.scope
     if not any(is_within(scope.config_folder, target) for target in scope.targets):
         return

@@ -16,7 +16,7 @@ MAX_ALIASES = 100
 _OPENING = re.compile(r"\ufeff?---[ \t]*\r?\n")
 _LATE_OPENING = re.compile(r"\ufeff?(?:\s|<!--[^\n]*-->|#[^\n]*\n)*+---[ \t]*\r?\n(?=[\w-]+:)")
 _CLOSING = re.compile(r"^(?:---|\.\.\.)[ \t]*\r?$\n?", re.M)
-_SIMPLE_PAIR = re.compile(r"^([A-Za-z_-]+):[ \t]+([^\r\n]+)$", re.M)
+_SIMPLE_PAIR = re.compile(r"^([A-Za-z_-]+):[ \t]+([^\r\n]+)(?=(\r?)$)", re.M)
 _NEEDS_QUOTES = re.compile(r"[{}\[\]*&#!|>%@`]|: ")
 _TOOL = re.compile(r"(?:\([^)]*\)|[^\s,])+")
 _COMMENT = re.compile(r"""(?:'[^']*'|"[^"]*"|[^\s'"]|\s+(?![\s#]))*+""")
@@ -180,8 +180,11 @@ def _as_client(source: str) -> tuple[dict[str, Any] | None, bool]:
 def _quote_value(pair: re.Match[str]) -> str:
     key, value = pair[1], pair[2].rstrip()
     is_quoted = value[:1] in "\"'" and value[:1] == value[-1:]
-    if is_quoted or not _NEEDS_QUOTES.search(value):
+    is_list = value[:1] == "[" and isinstance((_load(f"a: {value}") or {}).get("a"), list)
+    if is_quoted or is_list or not _NEEDS_QUOTES.search(value):
         return pair[0]
+    if pair[3] and value[:1] in "{\"'":
+        return f"{key}: @"  # with CRLF the client's second try fails on these, and so does ours
     return f"{key}: '" + value.replace("'", "''") + "'"
 
 

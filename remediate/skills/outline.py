@@ -223,11 +223,11 @@ class Outline:
         elif source.startswith("#"):
             self._start_section(source.strip("# \t"), level, line)
         elif source.count("\n") > 1 or len(source) > 100:
-            return self._paragraph(start, end)  # text with a rule right under it
+            self._paragraph(start, end)  # text with a rule right under it
+            return
         else:
             self._start_section(source.partition("\n")[0].strip(), level, line)
         self._add("heading", line, line + source.count("\n"), self._section.title)
-        return None
 
     def _code(self, fenced: bool, start: int, end: int) -> None:
         source = self._body[start:end].rstrip()
@@ -273,7 +273,7 @@ def _mask(raw: bytes) -> str:
 
 
 def _blank_inner_fences(raw: bytes) -> bytes:
-    """Authors nest fences of one length, and the model reads them as nested; CommonMark does not."""
+    """Authors nest fences of one length. The model reads them so, but CommonMark does not."""
     blanked = bytearray(raw)
     opened: list[int] = []
     for fence in _FENCE_LINE.finditer(raw):

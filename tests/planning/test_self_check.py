@@ -14,22 +14,49 @@ from remediate.model import Decision, Status
 from remediate.planning import run
 
 COMMANDS = [
-    "git status", "git push origin <branch>", "terraform plan", "terraform apply", "npm publish",
-    "npm publish --dry-run", 'adb -s "$S" reboot', "aws s3 rm s3://b/$0", "make deploy",
-]  # fmt: skip
+    "git status",
+    "git push origin <branch>",
+    "terraform plan",
+    "terraform apply",
+    "npm publish",
+    "npm publish --dry-run",
+    'adb -s "$S" reboot',
+    "aws s3 rm s3://b/$0",
+    "make deploy",
+]
 SENTENCES = [
-    "Report the result.", "Confirm with the user before proceeding.", "Never run `git push -f`.",
-    "Skip to step 3.", "Return to step 1.", "Push it to the remote.", "列出結果 ✓", "Open the tunnel.",
-    "Close the tunnel.", "If it is ready:", "Save the notes to `notes.md`.", "Fix the code.",
-]  # fmt: skip
+    "Report the result.",
+    "Confirm with the user before proceeding.",
+    "Never run `git push -f`.",
+    "Skip to step 3.",
+    "Return to step 1.",
+    "Push it to the remote.",
+    "列出結果 ✓",
+    "Open the tunnel.",
+    "Close the tunnel.",
+    "If it is ready:",
+    "Save the notes to `notes.md`.",
+    "Fix the code.",
+]
 FORMS = [
-    "Run `%s`.", "Run:\n\n```sh\n%s\n```", "~~~\n%s\n~~~", "- One\n- Run `%s`", "> Run `%s`",
-    "1. Look\n2. Run `%s`", "| # | Do |\n|---|---|\n| 1 | `%s` |", "- [ ] Run `%s`",
-]  # fmt: skip
+    "Run `%s`.",
+    "Run:\n\n```sh\n%s\n```",
+    "~~~\n%s\n~~~",
+    "- One\n- Run `%s`",
+    "> Run `%s`",
+    "1. Look\n2. Run `%s`",
+    "| # | Do |\n|---|---|\n| 1 | `%s` |",
+    "- [ ] Run `%s`",
+]
 HEADERS = [
-    "", "# a comment\n", "disallowed-tools: WebFetch\n", "disallowed-tools: [WebFetch]\n",
-    "disallowed-tools:\n- WebFetch\nmodel: opus\n", "metadata:\n  a: 1\n", "notes: |\n  a\n\n  b\n",
-]  # fmt: skip
+    "",
+    "# a comment\n",
+    "disallowed-tools: WebFetch\n",
+    "disallowed-tools: [WebFetch]\n",
+    "disallowed-tools:\n- WebFetch\nmodel: opus\n",
+    "metadata:\n  a: 1\n",
+    "notes: |\n  a\n\n  b\n",
+]
 
 parts = st.sampled_from(SENTENCES) | st.builds(
     str.__mod__, *map(st.sampled_from, (FORMS, COMMANDS))
@@ -48,10 +75,9 @@ def skills(draw):
         for n, step in enumerate(draw(steps), 1)
     )
     description = draw(st.sampled_from(["Review the state.", "Ship it."]))
-    text = skill(body, description, draw(st.sampled_from(HEADERS))) + draw(
+    return skill(body, description, draw(st.sampled_from(HEADERS))) + draw(
         st.sampled_from(["", "\n"])
     )
-    return text
 
 
 def header_of(text):

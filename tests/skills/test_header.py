@@ -49,7 +49,7 @@ def test_invalid_yaml_that_the_client_tolerates_is_edited_and_never_repaired(lin
         '---\ndescription: "unclosed\n---\n',
         "---\ndescription: a\nwrapped on\n---\n",
         "---\ndescription: a\n  b: c\n---\n",
-        "---\r\ndescription: a: b\r\n---\r\n",
+        "---\r\ndescription: a: b\r\nhooks: {a: b}\r\n---\r\n",
         "\n---\nname: x\n---\n",
         "<!-- note -->\n---\nname: x\n---\n",
         "---\nname: x\n",

@@ -135,9 +135,10 @@ def _above_branches(reading: Reading, block: Block, run: list[Action]) -> Spot |
 def _before(reading: Reading, block: Block, run: list[Action]) -> Spot:
     spot = _above(reading, block)
     item = spot.item
-    if item and item.lead and any(action.line > item.end for action in run):
-        if reading.lexicon.has("condition", reading.prose(item.lead).low):
-            return spot._replace(line=item.line)  # later steps act whatever the condition says
+    if item is None or item.lead is None or all(action.line <= item.end for action in run):
+        return spot
+    if reading.lexicon.has("condition", reading.prose(item.lead).low):
+        return spot._replace(line=item.line)  # later steps act whatever the condition says
     return spot
 
 
@@ -157,9 +158,9 @@ def _above(reading: Reading, block: Block) -> Spot:
     is_lead_in = above and above.top == above.line and above.text.rstrip("*_").endswith((":", "："))
     if above and above.item and item is None and is_lead_in and above.item.number is not None:
         return _above(reading, above)  # a fence that belongs to the item above it
-    if above and is_lead_in and above.item is item and not (item and above is item.lead):
-        if above.line != block.section.line and not gates.opens_the_file(reading, above):
-            line = above.line
+    if above and is_lead_in and above.item is item:
+        stays_first = above.line == block.section.line or gates.opens_the_file(reading, above)
+        line = line if stays_first or (item and above is item.lead) else above.line
     return Spot(line, block.section, item)
 
 

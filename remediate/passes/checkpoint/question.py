@@ -33,9 +33,8 @@ def checkpoint_text(reading: Reading, spot: Spot, say: Wording) -> str:
         phrases = [say("action.run", command="{command}")]
     question = say("checkpoint.question", action=phrases[0])
     is_one = len(by_sort) == 1
-    when = say(
-        f"checkpoint.{'always' if not spot.is_deferred else 'deferred' if is_one else 'deferred_any'}"
-    )
+    deferred = "checkpoint.deferred" if is_one else "checkpoint.deferred_any"
+    when = say(deferred if spot.is_deferred else "checkpoint.always")
     asking = spot.confirmation
     if asking and OWN_QUESTION.search(asking.text):
         text = say("checkpoint.upgrade_own")
@@ -115,7 +114,8 @@ def _phrase(action: Action, say: Wording) -> str:
 
 
 def _known_phrase(action: Action, command: Command, say: Wording) -> str:
-    verb, *words = [*operands(command), "", "", ""]
+    given = [*operands(command), "", "", ""]
+    verb, words = given[0], given[1:]
     if command.program == "git" and verb == "push" and action.kind == "push":
         refs = [
             inert(word.rpartition(":")[2], "branch" if word[0] == "$" else "name")

@@ -101,7 +101,7 @@ def _lines(steps: Iterable[Step]) -> set[int]:
 
 
 def _moved_lines(facts: Facts, cut: Cut) -> set[int]:
-    """The steps from the cut on, and whatever else acts or checks the real run, such as a rollback."""
+    """The steps from the cut on, and the later sections that act, such as a rollback."""
     outline, steps = facts.reading.outline, facts.reading.steps
     moved = _lines(s for s in cut.steps if s.line >= cut.step.line and s not in cut.tear_down)
     acting = [outline.block_at(action.line) for action in facts.actions]
@@ -122,7 +122,8 @@ def _own_end(facts: Facts, start: int, end: int) -> int:
 
 def _assemble(skill: Skill, first: int, dropped: set[int], note_line: int, note: str) -> str:
     """The skill's lines from `first` on, less `dropped`, with a paragraph above `note_line`."""
-    blank, kept = skill.header.newline[:-1], []
+    blank = skill.header.newline[:-1]
+    kept: list[str] = []
     for number, line in enumerate(skill.outline.lines[first - 1 :], first):
         if number == note_line:
             kept += [blank] if kept and kept[-1].strip() else []
