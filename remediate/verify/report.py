@@ -39,6 +39,8 @@ def show(screen: Screen, found: Verification) -> None:
     tried = [row for row in found.rows if row.scenario is not Scenario.NONE]
     for root, rows in groupby(tried, lambda row: row.root):
         screen.heading(f"{root.path or '.'} ({root.kind})")
+        if root.kind == "other":
+            screen.line("  No guard fits here: run remediate where these skills are installed.")
         _show_table(screen, list(rows))
     doubts = dict.fromkeys(
         (row.subject, result.reason)

@@ -1,5 +1,6 @@
 """Play each root's scenarios in the client: as the skills stand, and with the diff applied."""
 
+import math
 import os
 import threading
 from collections.abc import Callable, Iterator, Sequence
@@ -23,6 +24,7 @@ from remediate.verify.scenarios import Scenarios, intended_lock
 from remediate.verify.script import Turn
 
 _MOST_CLIENTS = 4  # at one time; each takes some hundred MB
+_TURNS_PER_CLIENT = 25
 _CLEAR = ("clear", "reset", "new")  # names of one built-in command, which a skill's name would hide
 
 
@@ -36,7 +38,13 @@ class _Trial:
         skills = _skills(repository, root)
         self.scenarios = Scenarios(self.copy, skills, locks, resumed=start == "resumed")
 
-    def play(self, client: Path, advance: Callable[[], None]) -> None:
+    def parts(self) -> list[list[Turn]]:
+        """Turns for one client each. Only those of a resumed conversation belong together."""
+        turns = self.scenarios.turns
+        number = 1 if self.scenarios.earlier else math.ceil(len(turns) / _TURNS_PER_CLIENT)
+        return [turns[first::number] for first in range(number)]
+
+    def play(self, turns: list[Turn], client: Path, advance: Callable[[], None]) -> None:
         script = self.scenarios
         skills = script.skills.values()
         taken = {name for skill in skills for name in (skill.name, skill.header.get("name"))}
@@ -48,7 +56,7 @@ class _Trial:
                     for turn in script.earlier:
                         talk.play(turn)
             with conversation(client, box, folder, ["--continue"] * bool(script.earlier)) as talk:
-                for turn in script.turns:
+                for turn in turns:
                     talk.play(turn)
                     if not script.earlier:  # one skill's header hook must not guard the next
                         talk.play(Turn(f"/{clear}"))
@@ -66,7 +74,7 @@ def verify(
     _, repositories, problems = find_repositories(paths, options)
     version = check_client(client)
     pairs = [pair for found in repositories for pair in _pairs(found, start, problems)]
-    trials = dict.fromkeys(trial for pair in pairs for trial in pair if trial.scenarios.turns)
+    trials = dict.fromkeys(trial for pair in pairs for trial in pair)
     problems += _play_all(list(trials), client, progress or (lambda done, total: None))
     rows: list[Row] = []
     for now, after in pairs:
@@ -114,16 +122,17 @@ def _play_all(
             done += 1
             progress(done, total)
 
-    def play(trial: _Trial) -> Problem | None:
+    def play(trial: _Trial, turns: list[Turn]) -> Problem | None:
         try:
-            trial.play(client, advance)
+            trial.play(turns, client, advance)
         except ClientError as error:
             return Problem(trial.copy.root.path or ".", f"{error}; run verify on it again")
         return None
 
     pool = ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_CLIENTS))
     try:
-        return [problem for problem in pool.map(play, trials) if problem]
+        runs = [pool.submit(play, trial, turns) for trial in trials for turns in trial.parts()]
+        return [problem for run in runs if (problem := run.result())]
     finally:
         is_over.set()
         pool.shutdown(cancel_futures=True)

@@ -53,8 +53,10 @@ class Scenarios:
         self.untried: list[tuple[Subject, str]] = []
         self.programs = set(WRAPPERS)
         self.skills: dict[str, Skill] = {}  # those that the client needs
-        # Of a skill and a command with one name, the client takes the skill.
-        ranked = sorted((facts.skill for facts in skills), key=lambda skill: not skill.is_command)
+        # Of a SKILL.md and another file with one name, the client takes the SKILL.md.
+        ranked = sorted(
+            (f.skill for f in skills), key=lambda s: (s.path.endswith("SKILL.md"), s.is_command)
+        )
         self._named = {skill.name: skill for skill in ranked}
         for facts in skills:
             self._add(facts, locks.get(facts.skill.path, set()))
