@@ -5,6 +5,7 @@ So a run that was killed, or one from a new workspace, does nothing twice.
 """
 
 import re
+import shlex
 from typing import NamedTuple
 
 from remediate.bulk.address import parse
@@ -30,20 +31,27 @@ _ALREADY_OPEN = (409, 422)
 
 class Delivery(NamedTuple):
     preparer: Preparer
-    opens_pulls: bool = True
-    as_drafts: bool = False
+    opens_pulls: bool
+    as_drafts: bool
+    usual_branch: str
+    chosen_branch: str | None
+
+    def branch_of(self, record: Record) -> str:
+        """A repository keeps to the branch that it was first pushed to."""
+        chosen = self.chosen_branch if record.stage is Stage.COMMITTED else None
+        return chosen or record.branch or self.usual_branch
 
     def is_due(self, record: Record) -> bool:
         awaits_pull = record.stage is Stage.PUSHED and self._wants_pull(record)
         return awaits_pull or record.stage is Stage.COMMITTED
 
     def deliver(self, record: Record) -> Record:
-        record = record._replace(note="")
+        record = record._replace(note="", branch=self.branch_of(record))
         if record.is_own_clone:
-            source = self.preparer.clone(record).path
+            source = shlex.quote(str(self.preparer.clone(record).path))
             raise RemediateError(
                 "it has no remote, and your clone is never changed; to take the branch, run "
-                f"there: git fetch '{source}' {record.commit}:refs/heads/{record.branch}"
+                f"there: git fetch {source} {record.commit}:refs/heads/{record.branch}"
             )
         if not self._wants_pull(record):
             return retrying(lambda: self._push(record, is_out=record.stage is Stage.PUSHED))

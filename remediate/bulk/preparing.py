@@ -1,12 +1,15 @@
 """The steps that change nothing outside the workspace: plan, and commit."""
 
-from importlib.metadata import version
+from pathlib import Path
 
+import remediate
+from remediate import texts
 from remediate.bulk.commits import make_sealed_commits
 from remediate.bulk.parallel import Planners
 from remediate.bulk.record import SENT, Record, Stage
 from remediate.bulk.remote import Clone, Heads
 from remediate.bulk.snapshot import first_needed, list_files, may_hold_skills
+from remediate.bulk.sources import Source
 from remediate.bulk.stored import digest
 from remediate.bulk.workspace import Workspace
 from remediate.config.load import load_config
@@ -24,13 +27,26 @@ class Preparer:
         """A digest of all that a plan depends on, but for the repository."""
         if (key := repr(options)) not in self._recipes:
             config = load_config([], options.config)
-            wording = sorted(config.templates.glob("*.toml")) if config.templates else []
-            texts = (repr(file.read_bytes()) for file in wording)
-            self._recipes[key] = digest(version("skill-remediate"), key, repr(config), *texts)
+            # The code itself, because installs from two commits can have one version number.
+            files = [*Path(remediate.__file__).parent.rglob("*"), *texts.FOLDER.rglob("*")]
+            files += config.templates.glob("*.toml") if config.templates else []
+            sources = (file for file in files if "__pycache__" not in file.parts and file.is_file())
+            contents = sorted({file.read_text("latin-1") for file in sources})
+            self._recipes[key] = digest(key, repr(config), *contents)
         return self._recipes[key]
 
     def clone(self, record: Record) -> Clone:
         return Clone(record.url, self.workspace.clone_path(record))
+
+    def enter(self, source: Source | Record, old: Record | None, options: Options) -> Record:
+        """A plan that these settings replace is dropped now, in case the new one is not made."""
+        record = old or Record(source.name, source.url)
+        if record.url != source.url:
+            record = record._replace(base="")  # its clone fetches from the old address
+        if record.recipe != self.recipe(options) and record.stage not in SENT:
+            record = record._replace(stage=Stage.NEW, recipe="", plan="", changes=0)
+        record = record._replace(url=source.url, is_own_clone=source.is_own_clone, options=options)
+        return record if record == old else self.workspace.save(record)
 
     def plan(self, record: Record) -> Record:
         heads = self.clone(record).look()

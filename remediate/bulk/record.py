@@ -35,7 +35,7 @@ class Record(NamedTuple):
     note: str = ""
     default_branch: str = ""
     base: str = ""  # the commit that the plan was made from
-    recipe: str = ""  # digest of the release, options and config that it was made with
+    recipe: str = ""  # digest of the code, options and config that it was made with
     plan: str = ""  # digest of the stored plan
     patch: str = ""  # digest of its changes alone
     changes: int = 0

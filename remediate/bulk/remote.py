@@ -114,11 +114,12 @@ class Clone:
     ) -> str:
         """Git is told its folder, or it would use the settings of one around the workspace."""
         env = {**_ENV, **self._credentials(), "GIT_DIR": git_dir}
-        folder = Path(self.path.anchor)
         try:
-            return git(folder, *args, stdin=stdin, env=env, settings=_SETTINGS, ok=ok)
+            return git(
+                Path(self.path.anchor), *args, stdin=stdin, env=env, settings=_SETTINGS, ok=ok
+            )
         except GitError as error:
-            said = str(error).removeprefix(f"{folder}: ").rstrip(".")
+            said = str(error).removeprefix(f"{git_dir}: ").rstrip(".")
         if _TRANSIENT.search(said):
             raise TransientError(said)
         advice = next(text for sign, text in _ADVICE if re.search(sign, said))

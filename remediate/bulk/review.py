@@ -14,14 +14,12 @@ from remediate.report.html import escape, render_html
 from remediate.report.layers import action_totals
 from remediate.report.review import show_alerts, show_change, show_edits, show_field
 from remediate.report.screen import Screen
-from remediate.report.words import count, first
-
-_NAMES_SHOWN = 5
+from remediate.report.words import count, first, listed
 
 
 class Table(NamedTuple):
     title: str
-    header: tuple[str, ...]  # text, then numbers, and last a remark
+    header: tuple[str, ...]  # a name, then numbers
     rows: list[tuple[str, ...]]
     advice: tuple[str, ...] = ()
 
@@ -30,7 +28,7 @@ class Review:
     """`plans` by name, for those of `records` that have one."""
 
     def __init__(self, records: Sequence[Record], plans: Mapping[str, Plan]) -> None:
-        self._notes = {record.name: record.note for record in records}
+        self._notes = {r.name: f" ({r.note})" if r.note else "" for r in records}
         figures = {r.name: _figures(r, plans[r.name]) for r in records if r.name in plans}
         ranked = sorted(figures, key=lambda name: ([-n for n in figures[name]], name))
         self._figures = {name: figures[name] for name in ranked if any(figures[name])}
@@ -41,7 +39,7 @@ class Review:
             shown, more = first(table.rows, limit)
             screen.heading(f"{table.title} ({len(table.rows):,})")
             header = [(title, "dim") for title in table.header]
-            screen.table([header, *shown], right=range(1, len(header) - 1))
+            screen.table([header, *shown], right=range(1, len(header)))
             for line in filter(None, (more, *table.advice)):
                 screen.line("  ", (line, "dim"))
 
@@ -52,14 +50,14 @@ class Review:
             screen.heading(f"{total}, {len(groups):,} of them distinct")
         for change, names in groups:
             show_change(screen, change)
-            show_field(screen, f"in {len(names):,}", _some(names), "cyan")
+            show_field(screen, f"in {len(names):,}", listed(names), "cyan")
             show_edits(screen, change.edits, copies=copies)
         same: dict[Alert, list[str]] = defaultdict(list)
         for name, plan in self._plans.items():
             for alert in not_fixed(plan):
                 same[alert].append(name)
         ranked = sorted(same, key=lambda alert: (alert.severity != "high", -len(same[alert])))
-        placed = [a._replace(name=f"{a.name}, in {_some(same[a])}") for a in ranked]
+        placed = [a._replace(name=f"{a.name}, in {listed(same[a])}") for a in ranked]
         show_alerts(screen, "Not fixed", placed)
 
     def html(self) -> str:
@@ -69,17 +67,17 @@ class Review:
         if self._figures:
             yield Table(
                 "Repositories, by the risky actions that become enforced",
-                ("repository", "enforced", "changes", "not fixed", ""),
+                ("repository", "enforced", "changes", "not fixed"),
                 [
-                    (name, *(f"{number:,}" for number in figures), self._notes[name])
+                    (name + self._notes[name], *(f"{number:,}" for number in figures))
                     for name, figures in self._figures.items()
                 ],
             )
         if wrappers := unknown_wrappers(self._plans):
             yield Table(
                 "Commands whose effect is not known",
-                ("command", "repositories", "skills", ""),
-                [(w.pattern, f"{w.repositories:,}", f"{w.skills:,}", "") for w in wrappers],
+                ("command", "repositories", "skills"),
+                [(w.pattern, f"{w.repositories:,}", f"{w.skills:,}") for w in wrappers],
                 (
                     "To teach one to every repository, put it in a file and plan with --config:",
                     "[[command]]",
@@ -95,11 +93,6 @@ def _figures(record: Record, plan: Plan) -> tuple[int, int, int]:
     return after[Layer.ENFORCED] - now[Layer.ENFORCED], record.changes, left
 
 
-def _some(names: Sequence[str]) -> str:
-    shown, more = first(names, _NAMES_SHOWN)
-    return f"{', '.join(shown)} {more}".rstrip()
-
-
 def _html_table(table: Table) -> str:
     def row(tag: str, cells: Sequence[str]) -> str:
         return f"<tr>{''.join(f'<{tag}>{escape(cell)}</{tag}>' for cell in cells)}</tr>"
@@ -109,6 +102,6 @@ def _html_table(table: Table) -> str:
     return (
         f"<section><h2>{escape(table.title)} ({len(table.rows):,})</h2>"
         f'<div style="max-height:24rem;overflow:auto"><table>{rows}</table></div>'
-        + (f"<p>{escape(table.advice[0])}<br>{advice}</p>" if advice else "")
+        + (f"<p><br>{escape(table.advice[0])}<br>{advice}</p>" if advice else "")
         + "</section>"
     )

@@ -7,6 +7,7 @@ Every other file is there too, but empty, until the planner is seen to open it.
 import os
 import re
 from collections.abc import Collection, Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -61,12 +62,12 @@ def first_needed(files: Files) -> list[str]:
 
 
 class Snapshot:
-    """The blobs of `first_needed` must be in the clone already."""
+    """`first_needed` must be fetched already. The folder around `folder` is for it alone."""
 
     def __init__(self, clone: Clone, files: Files, folder: Path) -> None:
         self._clone, self._files, self.folder = clone, files, folder
-        self.empty: set[str] = set()
-        for parent in sorted({os.path.dirname(path) for path in files}):
+        self._empty: set[str] = set()
+        for parent in sorted({"", *map(os.path.dirname, files)}):
             os.makedirs(folder / parent, exist_ok=True)
         # The planner stops at this mark, and git finds nothing to ignore: every file is tracked.
         (folder / ".git").touch()
@@ -75,19 +76,23 @@ class Snapshot:
             if entry.mode == _SUBMODULE:
                 (folder / path).mkdir()
             elif entry.mode != _LINK:
-                with open(f"{folder}/{path}", "xb") as file:
+                # Of names that differ only in case, some disks keep one.
+                with suppress(FileExistsError), open(f"{folder}/{path}", "xb") as file:
                     file.write(contents.get(path, b""))
-                if path not in contents:
-                    self.empty.add(path)
+                    if path not in contents:
+                        self._empty.add(path)
         self._link({path: contents[path] for path in contents if files[path].mode == _LINK})
 
     def fill(self, paths: Iterable[str]) -> bool:
         """Whether any of these files was still empty."""
-        if wanted := self.empty.intersection(paths):
+        if wanted := self._empty.intersection(paths):
             self._clone.fetch_blobs({self._files[path].blob for path in wanted})
             for path, content in self._read(wanted).items():
                 (self.folder / path).write_bytes(content)
-            self.empty -= wanted
+            self._empty -= wanted
+            # Under a new path, nothing that the planner has cached is taken for these files.
+            around = self.folder.parent
+            self.folder = around.rename(f"{around}+") / self.folder.name
         return bool(wanted)
 
     def ignored(self, new: Collection[str]) -> set[str]:

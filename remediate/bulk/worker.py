@@ -47,6 +47,8 @@ def plan_files(workspace: Workspace, record: Record, files: Files) -> Record:
         except RemediateError as error:
             raise RemediateError(str(error).replace(f"{snapshot.folder}{os.sep}", "")) from None
     edits = plan.changes
+    if stray := [edit.path for edit in edits if (edit.before is None) == (edit.path in files)]:
+        raise RemediateError(f"{stray[0]} is spelt otherwise in git; use a case-sensitive disk")
     return workspace.save_plan(record, plan)._replace(
         patch=digest(*(repr(edit[:3]) for edit in edits)) if edits else "",
         changes=len(changes(plan)),

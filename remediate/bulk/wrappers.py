@@ -50,7 +50,7 @@ def _words(command: Command) -> Iterator[str]:
         script = re.sub(r"^.*[}>)]/|^\$\w+/|^~/|^\./", "", command.script)
         yield script if "/" in script else f"./{script}"
     elif task := local.task_of(command):
-        if not local.is_harmless_name(task):
+        if _NAME.fullmatch(task) and not local.is_harmless_name(task):
             words = operands(command)
             yield from (command.program, *words[: words.index(task) + 1])
     elif _NAME.fullmatch(command.program) and not local.is_known(command.program):

@@ -18,7 +18,13 @@ from remediate.bulk.review import Review
 from remediate.bulk.sources import Sources, is_in_shard
 from remediate.bulk.workspace import Workspace
 from remediate.cli.apply import BRANCH
-from remediate.cli.bulk.standing import render_status, repositories, show_status, show_totals
+from remediate.cli.bulk.standing import (
+    render_status,
+    repositories,
+    show_status,
+    show_totals,
+    show_trouble,
+)
 from remediate.cli.progress import progress
 from remediate.cli.run import suggest
 from remediate.config.model import Options
@@ -53,13 +59,9 @@ class Session:
                 raise RemediateError("there is no repository to plan; name one as a SOURCE")
             records = []
             for name in filter(lambda name: is_in_shard(name, *shard), named):
-                record = known.get(name) or Record(name, "")
-                record = record._replace(url=named[name].url, is_own_clone=named[name].is_own_clone)
-                if given or options != Options():
-                    record = record._replace(options=options)
-                records.append(
-                    record if record == known.get(name) else self._workspace.save(record)
-                )
+                old = known.get(name)
+                chosen = old.options if old and not given and options == Options() else options
+                records.append(self._preparer.enter(named[name], old, chosen))
             done = self._run("Planning", records, self._preparer.plan)
         unreadable = [f"{record.name}: {line}" for record in done for line in record.unreadable]
         for line in unreadable:
@@ -117,25 +119,21 @@ class Session:
     ) -> None:
         if branch is not None:
             check_branch_name(branch)
-        delivery = Delivery(self._preparer, opens_pulls=not no_pr, as_drafts=draft)
+        delivery = Delivery(self._preparer, not no_pr, draft, BRANCH, branch)
         with self._workspace.locked():
             if not no_pr:
                 self._refresh(only)
             due = self._within(limit, [*filter(delivery.is_due, self._workspace.records(only))])
-            due = [
-                r if r.stage in SENT else r._replace(branch=branch or r.branch or BRANCH)
-                for r in due
-            ]
             if due and not yes:
                 self._need_terminal("read `remediate bulk status`, then push with --yes")
                 shown, more = first(due, _ROWS)
-                self._screen.table([((r.branch, "dim"), "→", r.url) for r in shown])
+                self._screen.table([((delivery.branch_of(r), "dim"), "→", r.url) for r in shown])
                 self._screen.line(f"  {more}")
                 pulls = "" if no_pr else f", and open {'draft ' * draft}pull requests"
                 self._ask(f"Push to {repositories(len(due))}{pulls}?")
             done = self._run("Pushing", due, delivery.deliver)
-            if sent := [record for record in done if record.stage in SENT]:
-                show_status(self._screen, sent)
+            if worth_a_look := [r for r in done if r.stage in SENT and (r.pull_request or r.note)]:
+                show_status(self._screen, worth_a_look)
             self._finish(self._workspace.records(only), only)
 
     def status(self, only: Sequence[str], *, as_json: bool, asks: bool) -> None:
@@ -198,15 +196,8 @@ class Session:
         *,
         failed: bool = False,
     ) -> NoReturn:
-        """A repository that waits for a new review is work that was not done."""
         self._screen.flush()
-        for record in records:
-            if record.error:
-                failed = True
-                self._errors.line(("error: ", "red bold"), f"{record.name}: {record.error}")
-            elif record.stage is Stage.MOVED:
-                failed = True
-                self._errors.line(("review again: ", "yellow"), f"{record.name}: {record.note}")
+        failed |= show_trouble(self._errors, records)
         self._conclude(records, only)
         sys.exit(int(failed))
 

@@ -1,11 +1,12 @@
 """Where the repositories stand, for a person or a program."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from remediate.bulk.record import Record, Stage
 from remediate.report.json import dump
 from remediate.report.screen import Screen, Span
+from remediate.report.words import listed
 
 _JSON_VERSION = 1
 _FIELDS = ("name", "url", "stage", "error", "note", "default_branch", "base", "changes", "branch")
@@ -17,7 +18,7 @@ def repositories(number: int) -> str:
 
 def render_status(records: Sequence[Record]) -> str:
     """Within one version, keys are only ever added."""
-    listed = [
+    items = [
         {
             **{name: None if (value := getattr(record, name)) == "" else value for name in _FIELDS},
             "pull_request": record.pull_request or None,
@@ -25,7 +26,7 @@ def render_status(records: Sequence[Record]) -> str:
         }
         for record in records
     ]
-    return dump({"version": _JSON_VERSION, "repositories": listed, "totals": _totals(records)})
+    return dump({"version": _JSON_VERSION, "repositories": items, "totals": _totals(records)})
 
 
 def show_status(screen: Screen, records: Sequence[Record]) -> None:
@@ -36,6 +37,19 @@ def show_status(screen: Screen, records: Sequence[Record]) -> None:
         rows.append([record.name, record.stage, changes, (record.pull_request, "cyan"), remark])
     header = [(title, "dim") for title in ("repository", "stage", "changes", "pull request", "")]
     screen.table([header, *rows], right=range(2, 3))
+
+
+def show_trouble(screen: Screen, records: Sequence[Record]) -> bool:
+    """Whether there is any. To wait for a new review is also work that was not done."""
+    same: dict[tuple[Span, str], list[str]] = defaultdict(list)
+    for record in records:
+        if record.error:
+            same[("error: ", "red bold"), record.error].append(record.name)
+        elif record.stage is Stage.MOVED:
+            same[("review again: ", "yellow"), record.note].append(record.name)
+    for (lead, text), names in same.items():
+        screen.line(lead, f"{listed(names)}: {text}")
+    return bool(same)
 
 
 def show_totals(screen: Screen, records: Sequence[Record]) -> None:
