@@ -12,6 +12,7 @@ from remediate.model import Evidence, SkillClass
 from remediate.skills.skill import Skill, quote
 
 _SENTENCE_END = re.compile(r"(?<=[.;]) ")
+_DOUBTS = (("offers_edits", "it may go on to edit"), ("sub_step", "it is a step of other work"))
 _SHORT_LINES = 30  # so short a skill is its one task, however it is laid out
 
 
@@ -60,10 +61,13 @@ def for_read_only(
 ) -> Verdict:
     if not purpose.inspects:
         return Verdict(SkillClass.UNKNOWN, "nothing shows that it only inspects")
-    for block in reading.outline.blocks:
-        if reading.lexicon.has("offers_edits", block.text.lower()):
+    for concept, reason in _DOUBTS:
+        if reading.lexicon.has(concept, reading.text):
+            said = (
+                b for b in reading.outline.blocks if reading.lexicon.has(concept, b.text.lower())
+            )
             return Verdict(
-                SkillClass.UNKNOWN, "it may go on to edit", (skill.evidence(block.line),)
+                SkillClass.UNKNOWN, reason, tuple(skill.evidence(b.line) for b in said)[:1]
             )
     if not declaration and not reading.lexicon.has("answers", reading.text):
         return Verdict(SkillClass.UNKNOWN, "nothing shows that it answers in the chat")

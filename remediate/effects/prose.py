@@ -98,7 +98,7 @@ class Prose:
         end = len(self.bare.rstrip(" :：*_"))
         if self.block.kind == "row":
             return any(
-                self.lexicon.has(kind, self.bare) for kind in ("advice", "example", "forbid")
+                self.lexicon.has(kind, self.bare) for kind in ("advice", "example_column", "forbid")
             )
         introduces = self.bare.rstrip(" *_").endswith((":", "："))
         if not introduces and len(self.bare) > _LABEL:

@@ -47,7 +47,8 @@ def saved_document(reading: Reading, order: Order) -> str:
             paths = _paths_in(reading, block.section)
     if not paths or _WORKING_FILE.search(paths[0]) or _is_scratch(reading, paths[0]):
         return ""
-    return paths[0] if len(paths) == 1 else "{files}"
+    is_whole = not re.search(r"[$)%]", paths[0])  # not cut out of a shell expression
+    return paths[0] if len(paths) == 1 and is_whole else "{files}" if paths[1:] else "{path}"
 
 
 def _paths_in(reading: Reading, owner: Item | Section) -> list[str]:

@@ -12,6 +12,7 @@ _MOST_ENTRIES = 3  # places from which a task may start to act; a handbook has o
 _HANDBOOK_SECTIONS = 6
 _LONG_SECTIONS = 10
 _LONG_LINES = 300
+_SPRAWLING_LINES = 250
 _MENU_COMMENTS = 3
 _COMMENT = re.compile(r"(?m)(?:^|\s)# +(?!\d|[Ss]tep)\S")
 
@@ -74,7 +75,8 @@ def settle(
     # Saving a file is an action only where it is the skill's job, and no by-product of it.
     is_by_product = purpose.inspects and not purpose.changes and not purpose.names_a_document
     is_by_product = is_by_product or any(_is_open(a) and a.kind != "write" for a in settled)
-    kept = (a for a in settled if a.kind != "write" or (_is_open(a) and not is_by_product))
+    saves = not is_by_product and not is_reference
+    kept = (a for a in settled if a.kind != "write" or (saves and a.standing is not Standing.ASIDE))
     return sorted(kept, key=lambda action: action.line)
 
 
@@ -84,6 +86,8 @@ def _is_open(action: Action) -> bool:
 
 def _is_listed(reading: Reading, action: Action, purpose: Purpose) -> bool:
     """Whether it is one of the things that can be done, and not what this skill is run to do."""
+    if not action.rule and len(reading.outline.lines) > _SPRAWLING_LINES:
+        return True  # words and names alone mislead too often in a skill of many modes
     if action.kind == "write":
         return False
     steps, block = reading.steps, reading.outline.block_at(action.line)

@@ -148,6 +148,8 @@ class Steps:
             return Role.ROLLBACK
         if is_step:
             return Role.BACKGROUND if outer is Role.BACKGROUND and title[0].isdigit() else Role.FLOW
+        if has("on_failure", title):
+            return Role.ASIDE
         title = title[:_SHORT_TITLE]
         for concept, role in _ROLES:
             if has(concept, title):

@@ -8,6 +8,7 @@
 +  - Edit(**)
 """
 
+import re
 from functools import partial
 
 from remediate.effects.facts import Facts
@@ -18,6 +19,9 @@ from remediate.shell import local
 KEY = "disallowed-tools"
 TOOLS = ("Edit", "Write", "NotebookEdit")
 PROJECT_WRITES = "Edit(**)"  # also stops redirects, rm, cp and mv in the project
+_REDIRECT = re.compile(
+    r"\S >>? (?!/dev/)[\w$./-]*[./$]\w"
+)  # as in an example that the model may copy
 
 
 def decide(facts: Facts, repository: Repository) -> Decision:
@@ -42,6 +46,7 @@ def decide(facts: Facts, repository: Repository) -> Decision:
             Status.MANUAL, reason, evidence, "Lock it by hand if that skill needs no edits."
         )
     needs_files = any(local.touches_files(run.command) for run in facts.reading.runs)
+    needs_files = needs_files or _REDIRECT.search(facts.reading.text) is not None
     text = skill.header.with_tools(KEY, TOOLS if needs_files else (*TOOLS, PROJECT_WRITES))
     notice = "Claude cannot edit files for the rest of the turn in which it runs."
     if not skill.is_user_only and not {"allowed-tools", "hooks", KEY} & set(skill.header.values):

@@ -185,6 +185,11 @@ def test_the_question_is_specific_and_inert(step, question):
         "1. Fill in:\n\n```markdown\n## Steps\n```sh\nls\n```\n2. Run `git push`.\n```\n",
         "1. Test.\n\n## Troubleshooting\n\nRun `git reset --hard`.\n",
         "1. Test.\n\n<!-- Run `git push`. -->\n",
+        "1. Test.\n\n| Pattern | Risk |\n|---|---|\n| 1 | `git push -f` |\n",
+        "1. Test.\n\n## Expected behaviour\n\nPush the branch to origin.\n",
+        "1. Run `gh issue create`.\n\nDo not run it yourself.\n",
+        "1. Preview it first with `./deploy.sh`.\n",
+        "1. Copy the file to the board and push it.\n",
         "1. Ask with AskUserQuestion whether to proceed.\n2. Run `git push`.\n",
     ],
 )
@@ -211,6 +216,37 @@ def test_one_new_question(body):
     assert sum("ask with AskUserQuestion" in line for line in result.checkpoints) == 1
 
 
+def test_a_question_for_the_failing_case_is_not_the_one_upgraded():
+    steps = "1. If the checks fail, ask the user whether to proceed.\n2. Run `gh pr merge`.\n"
+    assert Result(skill(steps)).checkpoints[0].startswith("2. ")
+
+
+def test_the_author_s_own_question_is_kept():
+    steps = '## Step 1: Save\n\nAsk: "May I write `a.md`?"\n\nIf yes, write the file.\n'
+    (checkpoint,) = Result(skill(steps)).checkpoints
+    assert "in the same words" in checkpoint
+
+
+def test_a_yes_to_one_command_on_offer_does_not_cover_a_delete():
+    steps = "1. Run what was asked for:\n   - `terraform apply`\n   - `terraform destroy`\n"
+    (checkpoint,) = Result(skill(steps)).checkpoints
+    assert '"Run `{command}`?"' in checkpoint
+    assert "also covers" not in checkpoint
+
+
+def test_the_first_paragraph_of_a_command_with_no_header_stays_first():
+    path = ".claude/commands/up.md"
+    text = Result(None, {path: "Push the branch to origin.\n"}).files[path]
+    assert text.startswith("Push the branch to origin.\n\n**Checkpoint:**")
+
+
+def test_in_a_long_skill_words_alone_are_reported_and_a_command_is_asked_about():
+    filler = "\n".join(["More."] * 260)
+    result = assert_unchanged(skill(f"1. Push the branch to origin.\n\n{filler}\n"))
+    assert result.decision("checkpoint").status == "manual"
+    assert Result(skill(f"1. Run `git push`.\n\n{filler}\n")).checkpoints
+
+
 def test_a_handbook_is_reported_and_not_edited():
     topics = "".join(f"## Topic {n}\n\n```sh\nkubectl delete pod p{n}\n```\n\n" for n in range(6))
     assert assert_unchanged(skill(topics)).decision("checkpoint").status == "manual"
@@ -221,6 +257,7 @@ def test_a_handbook_is_reported_and_not_edited():
     [
         ("context: fork\n", "", {}),
         ("", "Do not ask for confirmation.\n\n", {}),
+        ("", "You are an agent spawned to ship one fix.\n\n", {}),
         ("", "", {".github/workflows/n.yml": '- run: claude -p "/x"\n'}),
         ("", "", {"remediate.toml": 'unattended = ["x"]\n'}),
     ],

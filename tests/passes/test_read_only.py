@@ -49,6 +49,8 @@ def test_words_that_only_sound_like_edits(step):
         "Use the Write tool for the result.",
         "Run `ruff check --fix .`.",
         "Run `git commit -am tidy`.",
+        "Offer to apply the suggestions.",
+        "The parent command goes on from this result.",
         "Run `pytest > results.txt`.",
         "Run `tracker issue move 12`: `tracker issue move --to done`.",
     ],
@@ -68,6 +70,8 @@ def test_a_step_that_changes_something_is_no_candidate(step):
         (REVIEW, "paths: src/**\n"),
         (REVIEW, "user-invocable: false\n"),
         (REVIEW, "allowed-tools: Read, Write\n"),
+        ("Review it: all of it.", 'allowed-tools: ["Read", "Write"]\n'),
+        (REVIEW, "allowed-tools: mcp__tracker__update_issue\n"),
     ],
 )
 def test_what_the_header_says_can_veto(description, header):

@@ -69,6 +69,14 @@ def test_mirrored_copies_stay_equal(tmp_path):
     assert first.after == second.after
 
 
+def test_a_guard_is_removed_when_its_last_skill_is_gone(tmp_path):
+    write_files(tmp_path, {".claude/skills/x/SKILL.md": PUSH})
+    write_files(tmp_path, {c.path: c.after for c in remediate.plan(tmp_path).changes})
+    (tmp_path / ".claude/skills/x/SKILL.md").unlink()
+    removed = [change.path for change in remediate.plan(tmp_path).changes if change.after is None]
+    assert ".claude/hooks/remediate/guard.sh" in removed
+
+
 def test_no_skills_and_no_such_path(tmp_path):
     with pytest.raises(remediate.NoSkillsError):
         plan(tmp_path)

@@ -152,6 +152,8 @@ def _as_typed(command: Command) -> str:
         return text
     is_plain = re.compile(r"[\w./{}:+][\w./{}:+-]{0,40}").fullmatch
     start = list(takewhile(is_plain, shown[:4])) or [inert(command.program)]
+    if command.script and len(start) == 1 and command.script != command.path:
+        start.append(inert(posixpath.basename(command.script)))
     start += [url[0] for word in shown[len(start) :] if (url := _URL.match(word))][:1]
     switches = [
         flag

@@ -29,6 +29,7 @@ def script(guard: str) -> list[str]:
         '  if [ -e "$top/.git" ] || [ "$top" = "${top%/*}" ]; then exit 0; fi',
         "  top=${top%/*}",
         "done",
+        '[ -O "$guard/guard.sh" ] || exit 0  # never one that another user left in a shared folder',
         '. "$guard/guard.sh"',
     ]
 
