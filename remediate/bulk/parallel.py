@@ -32,6 +32,7 @@ def each(
     workspace: Workspace, records: Sequence[Record], step: Step, jobs: int
 ) -> Iterator[Record]:
     """Each result is saved as it comes. A failure is a result too, and stops no other."""
+    stopped = threading.Event()  # what fails once the run is interrupted is no result
 
     def run(record: Record) -> Record:
         try:
@@ -44,10 +45,13 @@ def each(
             if os.environ.get("REMEDIATE_DEBUG"):
                 raise
             result = record._replace(error=internal_fault(error))
-        return record if result == record else workspace.save(result)
+        return record if result == record or stopped.is_set() else workspace.save(result)
 
     with ThreadPool(jobs) as pool:  # its threads do not hold up an interrupt
-        yield from pool.imap_unordered(run, records)
+        try:
+            yield from pool.imap_unordered(run, records)
+        finally:
+            stopped.set()
 
 
 class Planners:

@@ -5,7 +5,6 @@ import hashlib
 import sys
 from collections.abc import Callable, Mapping
 from functools import cache
-from pathlib import Path
 from types import NoneType, UnionType
 from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
@@ -43,7 +42,7 @@ def reader(kind: Any) -> Callable[[Any], Any]:
         return lambda values: origin(map(item, values))
     if origin is Mapping:
         return dict
-    if kind is Path or not (hasattr(kind, "_fields") or dataclasses.is_dataclass(kind)):
+    if not hasattr(kind, "_fields") and not dataclasses.is_dataclass(kind):
         return lambda value: kind(value)
     fields = {name: reader(hint) for name, hint in get_type_hints(kind).items()}
     return lambda values: kind(**{n: read(values[n]) for n, read in fields.items() if n in values})

@@ -33,7 +33,6 @@ Value = TypeVar("Value")
 
 VERSION = 1
 _MARK, _RECORD = "workspace.json", "record.json"
-_DAMAGE = (ValueError, TypeError, KeyError)
 
 
 def is_workspace(folder: Path) -> bool:
@@ -177,7 +176,7 @@ def _shared_text(path: Path) -> str:
 def _load(path: Path, read: Callable[[Any], Value]) -> Value:
     try:
         return read(json.loads(path.read_bytes()))
-    except (*_DAMAGE, FileNotFoundError) as error:
+    except (ValueError, TypeError, KeyError, FileNotFoundError) as error:
         raise RemediateError(
             f"{path} is damaged ({error}); delete {path.parent} and run `remediate bulk plan` again"
         ) from None

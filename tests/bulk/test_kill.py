@@ -84,3 +84,15 @@ def test_a_kill_at_any_step_ends_as_a_clean_run_does(gitea, proxy, bulk, tmp_pat
     assert victim.run("push", "--yes")
     assert outcome(gitea, bulk, "killed", work) == expected
     assert len(proxy.sent("POST", "killed/app.git/git-receive-pack")) == 1
+
+
+def test_an_interrupt_is_no_repositorys_failure(remote, bulk):
+    remotes = [remote(name, SKILLS) for name in "abcdef"]
+    command = [REMEDIATE, "bulk", "plan", *remotes, "--workspace", bulk.workspace]
+    with subprocess.Popen(
+        command, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
+    ) as process:
+        wait_for(lambda: len([*bulk.workspace.glob("repositories/*/*.git")]) == 6)
+        process.send_signal(signal.SIGINT)
+    assert process.returncode == 130
+    assert {record["error"] for record in bulk.records().values()} == {None}

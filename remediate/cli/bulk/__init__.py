@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
+from click.core import ParameterSource
 
 from remediate.cli.apply import BRANCH
 from remediate.cli.options import FILE, Callback, plan_options, show_guard
@@ -56,7 +57,7 @@ def _in_session(*, create: bool = False) -> Callable[[Callback], Callback]:
             from remediate.cli.bulk.session import Session
 
             context = click.get_current_context()
-            is_typed = context.get_parameter_source("workspace") is _TYPED
+            is_typed = context.get_parameter_source("workspace") is ParameterSource.COMMANDLINE
             if context.parent and not is_typed:
                 workspace = context.parent.params["workspace"]
             hint = ("--workspace", str(workspace)) if workspace else ()
@@ -66,9 +67,6 @@ def _in_session(*, create: bool = False) -> Callable[[Callback], Callback]:
         return _workspace(with_session)
 
     return decorate
-
-
-_TYPED = click.core.ParameterSource.COMMANDLINE
 
 
 def _shard(_context: click.Context, _option: click.Parameter, value: str) -> tuple[int, int]:
