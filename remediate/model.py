@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import IntEnum, StrEnum
+from functools import cached_property
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -149,14 +150,14 @@ class Plan:
     findings: tuple[Finding, ...]  # about neither one skill nor one root: a stale suppression
     problems: tuple[Problem, ...]
 
-    @property
+    @cached_property
     def decisions(self) -> tuple[Decision, ...]:
         """Every decision, in the order in which their edits apply."""
         reports: tuple[SkillReport | RootReport, ...] = (*self.skills, *self.roots)
         made = (decision for report in reports for decision in report.decisions)
         return tuple(sorted(made, key=lambda d: (PASSES.index(d.pass_name), d.subject)))
 
-    @property
+    @cached_property
     def changes(self) -> tuple[FileChange, ...]:
         """What all passes together do to each file, by path."""
         return self.changes_by(*PASSES)

@@ -41,7 +41,7 @@ def command(
     screen = Screen(sys.stdout)
     watched = screen.is_terminal
     if not watched:
-        sys.stdout.write(make_patch(plan.changes))
+        sys.stdout.writelines(make_patch([change]) for change in plan.changes)
         sys.stdout.flush()
         screen = Screen(sys.stderr)
     if not html:

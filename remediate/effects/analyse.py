@@ -25,8 +25,8 @@ def analyse(skill: Skill, follower: Follower) -> Facts:
     if declaration:
         _drop_advice(found)
     may_lock = may_lock and not found.edits
-    for link in links(reading, follower):
-        if may_lock or (link.is_followed and not is_reference):
+    for link in links(reading, follower) if may_lock or not is_reference else ():
+        if may_lock or link.is_followed:
             _follow(link, found, follower, reading.lexicon.has("outward", purpose.text))
     actions = with_gates(
         reading, settle(reading, found.actions, purpose, is_reference=is_reference)

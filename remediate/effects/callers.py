@@ -1,8 +1,9 @@
 """Who starts a skill besides a person: other skills, agents, and CI jobs."""
 
+import copy
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
@@ -13,7 +14,7 @@ from remediate.effects.prose import Prose
 from remediate.effects.steps import Role, Steps
 from remediate.errors import UnreadableError
 from remediate.model import Evidence
-from remediate.skills.skill import Document, Skill, quote
+from remediate.skills.skill import EXECUTE, Document, Skill, quote
 from remediate.skills.tree import Tree
 
 _CI_FILE = re.compile(
@@ -30,12 +31,42 @@ class Call(NamedTuple):
     evidence: Evidence
 
 
+class _Mentions:
+    """Which other skills a text names, with the `-execute` halves that they may come to have."""
+
+    def __init__(self, names: Iterable[str]) -> None:
+        self._names = set(names) - {""}
+        self._found: dict[Skill, list[str]] = {}
+
+    @cached_property
+    def _finder(self) -> AhoCorasick:
+        return AhoCorasick([mark + name for name in self._names for mark in _BEFORE_NAME])
+
+    def of(self, skill: Skill) -> list[str]:
+        if skill not in self._found:
+            found = set(self._finder.find_matches_as_strings(skill.text, overlapping=True))
+            if EXECUTE in skill.text:
+                found |= {half for marked in found if (half := marked + EXECUTE) in skill.text}
+            self._found[skill] = sorted({marked[1:] for marked in found} - {skill.name})
+        return self._found[skill]
+
+
 class Callers:
     """A skill is known by its name alone, so that copies of one skill get one answer."""
 
-    def __init__(self, tree: Tree, files: list[str], skills: Callable[[], list[Skill]]) -> None:
+    def __init__(
+        self, tree: Tree, files: list[str], names: Iterable[str], skills: Callable[[], list[Skill]]
+    ) -> None:
         self._tree, self._files, self._skills = tree, files, skills
+        self._mentions = _Mentions(names)
         self._calls: dict[str, list[Call]] = {}
+
+    def after_split(self, skills: Callable[[], list[Skill]]) -> "Callers":
+        callers = copy.copy(self)
+        callers._skills, callers._calls = skills, {}
+        for stale in ("_naming", "_named"):
+            vars(callers).pop(stale, None)
+        return callers
 
     def of(self, name: str) -> list[Call]:
         """The skills that run this one as one of their steps."""
@@ -46,9 +77,8 @@ class Callers:
 
     def called_by(self, skill: Skill) -> Iterator[tuple[str, Call]]:
         """The names of the skills that this one runs."""
-        for name, naming in self._naming.items():
-            if any(other.path == skill.path for other in naming):
-                yield from ((name, call) for call in _calls(skill, name, "hands_over"))
+        for name in self._named.get(skill.path, ()):
+            yield from ((name, call) for call in _calls(skill, name, "hands_over"))
 
     def agents(self, name: str) -> list[Call]:
         """The agents that load it, through their `skills:` list."""
@@ -59,7 +89,7 @@ class Callers:
         called = rf"""(?:^|[\s"'`(])/(?:[\w-]+:)?{word}(?![\w/.-])|\b{word}\W{{1,2}}skill\b"""
         called += rf"|(?:skills|commands)/{word}(?:/SKILL)?\.md"
         for path, text in self._ci_files:
-            if "claude" in text.lower() and name in text and (found := _search(called, path, text)):
+            if name in text and "claude" in text.lower() and (found := _search(called, path, text)):
                 return found
         return None
 
@@ -73,14 +103,21 @@ class Callers:
     @cached_property
     def _naming(self) -> dict[str, list[Skill]]:
         skills = self._skills()
-        names = sorted({skill.name for skill in skills} - {""})
-        finder = AhoCorasick([f"{mark}{name}" for name in names for mark in _BEFORE_NAME])
+        names = {skill.name for skill in skills}
         naming = defaultdict(list)
         for skill in skills:
-            found = finder.find_matches_as_indexes(skill.text, overlapping=True)
-            for name in {names[index // len(_BEFORE_NAME)] for index, _, _ in found} - {skill.name}:
-                naming[name].append(skill)
+            for name in self._mentions.of(skill):
+                if name in names:
+                    naming[name].append(skill)
         return naming
+
+    @cached_property
+    def _named(self) -> dict[str, list[str]]:
+        named = defaultdict(list)
+        for name, skills in self._naming.items():
+            for skill in skills:
+                named[skill.path].append(name)
+        return named
 
     @cached_property
     def _preloaded(self) -> dict[str, list[Call]]:
@@ -122,7 +159,8 @@ def _calls(skill: Skill, name: str, verbs: str = "call") -> Iterator[Call]:
         rf"(?<![\w/.-])(?:/(?:[\w-]+:)?{word}|(?<=[`\"'])(?:[\w-]+:)?{word}(?=[`\"'])"
         rf"|[\w-]+:{word}|{word}(?= skill\b))(?![A-Za-z0-9_/-]|\.\w)"
     )
-    if not mention.search(skill.text.replace("**", "")):
+    lines = skill.text.replace("**", "").split("\n")
+    if not any(mention.search(line) for line in lines if name in line):
         return
     lexicon = lexicon_for(skill.text)
     try:

@@ -1,7 +1,7 @@
 """The confirmations that a skill already has, and which actions each of them covers."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import partial
@@ -10,6 +10,7 @@ from remediate.effects.facts import Action, Standing
 from remediate.effects.prose import OWN_QUESTION
 from remediate.effects.reading import Reading
 from remediate.effects.steps import Role
+from remediate.errors import UnreadableError
 from remediate.model import Layer
 from remediate.skills.outline import MARKER, Block
 
@@ -17,6 +18,7 @@ TOOL = "AskUserQuestion"
 _OUR_MARKER = re.compile(rf"{MARKER}checkpoint([^>]*)-->")
 _FOLLOWING_BLOCKS = 6  # that may hold the question and its options
 _NEAR_BLOCKS = 6
+MAX_PAIRS = 500_000  # of an action and a confirmation, as each is weighed against each
 
 
 @dataclass(eq=False)
@@ -25,7 +27,7 @@ class _Gate:
     layer: Layer
     text: str  # lower case
     quota: Counter[str] | None = None  # one of ours: how many blocks of each kind it named
-    covered: set[tuple[str, int]] = field(default_factory=set)
+    covered: dict[str, set[int]] = field(default_factory=lambda: defaultdict(set))  # blocks by kind
 
 
 def with_gates(reading: Reading, actions: list[Action]) -> list[Action]:
@@ -33,12 +35,17 @@ def with_gates(reading: Reading, actions: list[Action]) -> list[Action]:
     if not actions:
         return actions
     gates = list(_gates(reading))
+    if len(gates) * len(actions) > MAX_PAIRS:
+        counts = f"{len(actions):,} risky actions and {len(gates):,} confirmations"
+        reason = f"has {counts}, too many to match up; divide or exclude it"
+        raise UnreadableError(reading.document.path, reason)
     gated = []
     for action in actions:
-        ranked = sorted(gates, key=partial(_rank, reading, action))
+        block = reading.outline.block_at(action.line)
+        ranked = sorted(gates, key=partial(_rank, reading, block.line))
         gate = next((g for g in ranked if _covers(reading, g, action)), None)
         if gate and not action.at_load:
-            gate.covered.add((action.kind, reading.outline.block_at(action.line).line))
+            gate.covered[action.kind].add(block.line)
             action = action._replace(gate=gate.layer, gate_line=gate.block.line)
         gated.append(action)
     return gated
@@ -61,7 +68,7 @@ def reaches(reading: Reading, gate: Block, line: int) -> bool:
         return False
     if steps.entry(gate) != steps.entry(block):
         return False
-    return not any(jump.line < gate.line < jump.target.line <= line for jump in steps.jumps)
+    return not steps.can_skip(gate.line, line)
 
 
 def opens_the_file(reading: Reading, block: Block) -> bool:
@@ -70,10 +77,10 @@ def opens_the_file(reading: Reading, block: Block) -> bool:
     return is_first and "description" not in reading.document.header.values
 
 
-def _rank(reading: Reading, action: Action, gate: _Gate) -> tuple[int, ...]:
+def _rank(reading: Reading, start: int, gate: _Gate) -> tuple[int, ...]:
     """The stronger first; then the step that asks, ahead of a later "after approval, do…"."""
-    line, start = gate.block.line, reading.outline.block_at(action.line).line
-    is_just_before = line < start and steps_between(reading, line, start) <= 1
+    line = gate.block.line
+    is_just_before = line < start and reading.steps.count_between(line, start) <= 1
     is_own = line == start and OWN_QUESTION.search(gate.block.text) is not None
     return -gate.layer, not is_own, not is_just_before, line > start, -line
 
@@ -89,7 +96,7 @@ def _gates(reading: Reading) -> Iterator[_Gate]:
             prose = reading.prose(block)
             start = prose.text.find(TOOL)
             if start >= 0 and not prose.is_forbidden(start, start + len(TOOL)):
-                near = outline.blocks[block.index :][:_FOLLOWING_BLOCKS]
+                near = outline.blocks[block.index : block.index + _FOLLOWING_BLOCKS]
                 own = [b.text for b in near if b is block or _belongs_to(b, block)]
                 yield _Gate(block, Layer.CHECKPOINT, " ".join([block.section.title, *own]).lower())
         if block.kind in ("paragraph", "row"):
@@ -112,8 +119,9 @@ def _covers(reading: Reading, gate: _Gate, action: Action) -> bool:
     steps, has = reading.steps, reading.lexicon.has
     block = reading.outline.block_at(action.line)
     if gate.quota is not None:
-        places = {line for kind, line in gate.covered if kind == action.kind} | {block.line}
-        has_room = len(places) <= gate.quota[action.kind] and earns_a_question(reading, action)
+        places = gate.covered.get(action.kind, ())
+        has_room = len(places) + (block.line not in places) <= gate.quota[action.kind]
+        has_room = has_room and earns_a_question(reading, action)
         return has_room and reaches(reading, gate.block, action.line)
     is_approval = gate.layer is Layer.SENTENCE or has("approval", gate.text)
     names_it = _names(reading, gate.text, action)
@@ -131,7 +139,7 @@ def _covers(reading: Reading, gate: _Gate, action: Action) -> bool:
         return True  # the author's one question stands for the rest of the run
     if has("if_anywhere", gate.text) and not has("approved", gate.text) and not names_it:
         return False
-    is_near = steps_between(reading, gate.block.line, action.line) <= 1
+    is_near = steps.count_between(gate.block.line, action.line) <= 1
     is_beside = block.index - gate.block.index <= _NEAR_BLOCKS
     if gate.layer is Layer.SENTENCE and not (
         is_beside and steps.at(gate.block.line) is steps.at(action.line)
@@ -145,11 +153,6 @@ def earns_a_question(reading: Reading, action: Action) -> bool:
     block = reading.outline.block_at(action.line)
     is_rollback = block.kind == "fence" and reading.steps.role(block.section) is Role.ROLLBACK
     return not action.at_load and (action.standing is Standing.LIVE or is_rollback)
-
-
-def steps_between(reading: Reading, first: int, last: int) -> int:
-    """How many steps begin after the line `first`, up to the line `last`."""
-    return sum(first < step.line <= last for step in reading.steps.all)
 
 
 def _names(reading: Reading, text: str, action: Action) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from collections import Counter
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
@@ -10,7 +11,8 @@ from typing import Any, NamedTuple
 from ahocorasick_rs import AhoCorasick
 
 _CONTEXT = 120  # characters around a verb that can say what it acts on
-_SCRIPTS = {"ja": "[ぁ-ヿ]", "ko": "[가-힣]", "zh": "[一-鿿]"}
+_SCRIPTS = {"ja": ("ぁ", "ヿ"), "ko": ("가", "힣"), "zh": ("一", "鿿")}
+_ASCII = bytes(range(128))
 _NOT_PROSE = re.compile(r"```.*?```|`[^`\n]*`|https?://\S+", re.S)
 _TRADITIONAL = (
     "這個們說為與會時請檢執確認發將務對於後開關應該檔資訊數據來過選擇錄報顯變寫讀問題裝設驟範點輸"
@@ -74,19 +76,18 @@ class Lexicon:
 
 
 def lexicon_for(text: str) -> Lexicon:
-    if text.isascii():
-        return _lexicon(("en",))
-    return _lexicon(
-        ("en", *(name for name, script in _SCRIPTS.items() if _uses(name, script, text)))
-    )
+    used = [name for name, count in _script_counts(text).items() if count]
+    if "ja" in used and "zh" in used and language_of(text) == "ja":
+        used.remove("zh")
+    return _lexicon(("en", *used))
 
 
 def language_of(text: str) -> str:
     """The language that most of the prose is written in."""
-    if text.isascii():
+    if not any(_script_counts(text).values()):
         return "en"
     prose = _NOT_PROSE.sub("", text)
-    kana, hangul, han = (len(_compile(script).findall(prose)) for script in _SCRIPTS.values())
+    kana, hangul, han = _script_counts(prose).values()
     if kana + hangul + han < len(re.findall("[A-Za-z]{2,}", prose)):
         return "en"
     if hangul > kana + han:
@@ -97,10 +98,12 @@ def language_of(text: str) -> str:
     return "zh-Hant" if traditional > simplified else "zh-Hans" if han else "en"
 
 
-def _uses(language: str, script: str, text: str) -> bool:
-    if not _compile(script).search(text):
-        return False
-    return language != "zh" or language_of(text) != "ja"
+def _script_counts(text: str) -> dict[str, int]:
+    seen = Counter(text.encode().translate(None, _ASCII).decode())
+    return {
+        name: sum(count for character, count in seen.items() if first <= character <= last)
+        for name, (first, last) in _SCRIPTS.items()
+    }
 
 
 def _clause(lead: str, rest: str) -> str:

@@ -1,14 +1,17 @@
 """The sentences of one block, and what each does with a command or verb in it."""
 
 import re
+from bisect import bisect_left
 from functools import cached_property
+from itertools import accumulate
 
 from remediate.effects.lexicon import Lexicon
 from remediate.skills.outline import Block
 
 OWN_QUESTION = re.compile(r"""["“「][^"”」]+[?？][^"”」]{0,100}["”」]""")
-_SPAN = re.compile(r"(?<!`)(`{1,2})(?!`)(.+?)(?<!`)\1(?!`)")
-_SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)[.!?;](?= )|[。！？；]")
+# These two start with the character that they look for, which lets a search skip ahead to it.
+_SPAN = re.compile(r"(`(?<!``)`?)(?!`)(.+?)(?<!`)\1(?!`)")
+_SENTENCE_END = re.compile(r"[.!?;。！？；](?:(?<=[。！？；])|(?= )(?<!\be\.g.)(?<!\bi\.e.))")
 _ASIDE = re.compile(r"\([^()]*\)|（[^（）]*）")
 _COMMENT = re.compile(r"<!--.*?-->", re.S)
 _OPENING_CLAUSE = re.compile(r"^[^,，、:：→]*[,，、:：→]")
@@ -25,10 +28,12 @@ class Prose:
         text = block.text.replace("**", "")
         if "<!--" in text:
             text = _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), text)
+        self._breaks: list[int] = []
         if "\n" in text:
-            text = "\n".join([line.strip(" \t\r>") for line in text.split("\n")])
-        self._wrapped = text
-        self.text = text.replace("\n", " ")
+            lines = [line.strip(" \t\r>") for line in text.split("\n")]
+            self._breaks = [end - 1 for end in accumulate(len(line) + 1 for line in lines[:-1])]
+            text = " ".join(lines)
+        self.text = text
         self.low = self.text.replace("İ", "I").lower()
 
     @cached_property
@@ -40,17 +45,14 @@ class Prose:
         return list(_SPAN.finditer(self.text))
 
     def line(self, position: int) -> int:
-        return self.block.line + self._wrapped.count("\n", 0, position)
+        return self.block.line + bisect_left(self._breaks, position)
 
     def bounds(self, start: int, end: int) -> tuple[int, int]:
         """Where the sentence around a stretch of the text begins and ends."""
-        first, last = max(start - _WINDOW, 0), min(end + _WINDOW, len(self.bare))
-        for stop in _SENTENCE_END.finditer(self.bare, first, last):
-            if stop.end() <= start:
-                first = stop.end()
-            elif stop.start() >= end:
-                return first, stop.end()
-        return first, last
+        stops = self._stops
+        first = stops[max(bisect_left(stops, start) - 1, 0)] + 1
+        last = stops[min(bisect_left(stops, end), len(stops) - 1)] + 1
+        return max(first, start - _WINDOW), min(last, end + _WINDOW, len(self.bare))
 
     def sentence(self, start: int, end: int) -> str:
         return self.low[slice(*self.bounds(start, end))].strip()
@@ -109,6 +111,11 @@ class Prose:
         before = self._main_clause(self.around(end, end)[0])
         is_marked = self.lexicon.has("advice", before) or self.lexicon.has("example", before)
         return is_marked or any(endings) or self._negates(before[-_LEAD_IN:])
+
+    @cached_property
+    def _stops(self) -> list[int]:
+        """The last character of each sentence, between a place before the text and one after."""
+        return [-1, *(stop.start() for stop in _SENTENCE_END.finditer(self.bare)), len(self.bare)]
 
     def _negates(self, before: str) -> bool:
         last = max((found.end() for found in self.lexicon["forbid"].finditer(before)), default=0)

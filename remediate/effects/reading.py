@@ -1,6 +1,7 @@
 """What one Markdown file tells the model to run and to do."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from typing import NamedTuple
@@ -69,6 +70,11 @@ class Reading:
             elif "`" in block.text and block.kind != "heading":
                 runs += self._inline(block)
         return runs
+
+    def runs_between(self, first: int, last: int) -> list[Run]:
+        start = bisect_left(self.runs, first, key=lambda run: run.block.end)
+        end = bisect_right(self.runs, last, key=lambda run: run.block.line)
+        return [run for run in self.runs[start:end] if first <= run.line <= last]
 
     @cached_property
     def orders(self) -> list[Order]:

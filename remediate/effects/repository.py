@@ -19,7 +19,7 @@ from remediate.model import Evidence, FileChange, Problem, Root, Target
 from remediate.skills.find import Finder
 from remediate.skills.scope import Scope
 from remediate.skills.skill import Place, Skill
-from remediate.skills.tree import Tree, is_within, join
+from remediate.skills.tree import Tree, folders_above, join
 from remediate.skills.walk import Listing
 
 
@@ -34,29 +34,27 @@ class Repository:
         self.finder = Finder(tree, scope.top, listing)
         self.places = {place.path: place for place in self.finder.places()}
         self.problems: dict[str, Problem] = {}
-        self._skills: dict[str, Skill | None] = {}
+        self._versions: dict[tuple[str, str], Skill] = {}  # shared with all later repositories
         self._facts: dict[str, Facts | None] = {}
         self._followers: dict[tuple[str, ...], Follower] = {}
         self._ownership = Ownership(tree, scope.top, listing)
-        self.callers = self._find_callers()
-        self._writable = list(scope.targets)
-        for place in self.selected:
-            if {place.path, posixpath.dirname(place.path)} & set(scope.targets):
+        names = (place.name for place in self.places.values())
+        self.callers = Callers(tree, listing.files, names, self._readable)
+        self._writable = set(scope.targets)
+        targets = set(scope.targets)
+        for place in self.places.values():
+            if {place.path, posixpath.dirname(place.path)} & targets and self._is_selected(place):
                 half = place.execute_half.path
-                self._writable.append(half if place.is_command else posixpath.dirname(half))
+                self._writable.add(half if place.is_command else posixpath.dirname(half))
 
     @property
     def target(self) -> Target:
         chosen = self.options.target or self.config.target
         return chosen or ("portable" if self.callers.validator else "claude")
 
-    @property
+    @cached_property
     def selected(self) -> list[Place]:
-        return [
-            place
-            for place in self.places.values()
-            if self._is_asked_for(place.path) and not self.is_named(place, self.config.exclude)
-        ]
+        return [place for place in self.places.values() if self._is_selected(place)]
 
     @cached_property
     def roots(self) -> list[Root]:
@@ -86,17 +84,23 @@ class Repository:
         after = copy.copy(self)
         after.tree = self.tree.changed(edits)
         after.places = dict(self.places)
-        after._skills, after._facts = dict(self._skills), dict(self._facts)
+        after._facts = dict(self._facts)
         for edit in edits:
-            after._skills.pop(edit.path, None)
             after._facts.pop(edit.path, None)
             if edit.path in self.places:
                 half = self.places[edit.path].execute_half
                 if any(other.path == half.path for other in edits):
                     after.places.setdefault(half.path, half)
         if len(after.places) != len(self.places):
-            after.callers = after._find_callers()
+            after.callers = self.callers.after_split(after._readable)
+            vars(after).pop("selected", None)
         return after
+
+    def version(self, path: str, text: str) -> Skill:
+        """The skill at `path` as it reads with this text, which is parsed only once."""
+        if (path, text) not in self._versions:
+            self._versions[path, text] = Skill(self.places[path], text)
+        return self._versions[path, text]
 
     def may_write(self, path: str) -> bool:
         return self._is_asked_for(path) and self.tree.real(path) == path
@@ -147,24 +151,22 @@ class Repository:
                 return Reason("a skill that CI runs unattended calls it", call.evidence)
         return None
 
-    def _find_callers(self) -> Callers:
-        def readable() -> list[Skill]:
-            return [skill for path in self.places if (skill := self._skill(path))]
+    def _readable(self) -> list[Skill]:
+        return [skill for path in self.places if (skill := self._skill(path))]
 
-        return Callers(self.tree, self.finder.listing.files, readable)
+    def _is_selected(self, place: Place) -> bool:
+        return self._is_asked_for(place.path) and not self.is_named(place, self.config.exclude)
 
     def _is_asked_for(self, path: str) -> bool:
-        is_skipped = any(is_within(path, folder) for folder in self.scope.skipped)
-        return not is_skipped and any(is_within(path, target) for target in self._writable)
+        around = {path, *folders_above(path)}
+        return around.isdisjoint(self.scope.skipped) and not around.isdisjoint(self._writable)
 
     def _skill(self, path: str) -> Skill | None:
-        if path not in self._skills:
-            self._skills[path] = None
-            try:
-                self._skills[path] = Skill(self.places[path], self.tree.read(path) or "")
-            except UnreadableError as error:
-                self.problems[path] = Problem(error.path, error.reason)
-        return self._skills[path]
+        try:
+            return self.version(path, self.tree.read(path) or "")
+        except UnreadableError as error:
+            self.problems[path] = Problem(error.path, error.reason)
+            return None
 
     def _follower(self, skill: Skill) -> Follower:
         root = skill.root.path

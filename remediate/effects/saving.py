@@ -64,7 +64,8 @@ def _paths(text: str) -> list[str]:
 
 def _is_scratch(reading: Reading, path: str) -> bool:
     """The skill may give the file's folder only once, elsewhere."""
-    spellings = re.findall(rf"[^\s`]{{0,80}}{re.escape(path)}", reading.document.text)
+    lines = "\n".join(line for line in reading.outline.lines if path in line)
+    spellings = re.findall(rf"[^\s`]{{0,80}}{re.escape(path)}", lines)
     return any(map(local.is_temporary, [path, *spellings]))
 
 

@@ -6,7 +6,7 @@ from remediate.effects.facts import Action, Standing
 from remediate.effects.purpose import Purpose
 from remediate.effects.reading import Reading
 from remediate.effects.steps import Role
-from remediate.skills.outline import Block, Item, Section
+from remediate.skills.outline import Block, Item
 
 _MOST_ENTRIES = 3  # places from which a task may start to act; a handbook has one for each topic
 _HANDBOOK_SECTIONS = 6
@@ -52,7 +52,7 @@ def is_handbook(reading: Reading, actions: list[Action], purpose: Purpose) -> bo
     live = [block_at(a.line) for a in actions if a.standing is Standing.LIVE and not a.at_load]
     if len({steps.entry(block) for block in live}) > _MOST_ENTRIES + purpose.is_invoked:
         return True
-    fenced = _fenced_sections(reading)
+    fenced = reading.outline.fenced_sections
     topics = [s for s in fenced if steps.role(s) in (Role.PLAIN, Role.BACKGROUND)]
     in_flow = sum(steps.role(section) is Role.FLOW for section in fenced)
     return not purpose.is_invoked and len(topics) >= max(_HANDBOOK_SECTIONS, 2 * in_flow)
@@ -94,7 +94,7 @@ def _is_listed(reading: Reading, action: Action, purpose: Purpose) -> bool:
     in_step = steps.at(action.line) is not None
     is_announced = reading.lexicon.has(f"names_{action.kind}", purpose.text)
     is_outward = is_announced or reading.lexicon.has("outward", purpose.text)
-    is_long = len(_fenced_sections(reading)) >= _LONG_SECTIONS
+    is_long = len(reading.outline.fenced_sections) >= _LONG_SECTIONS
     is_long = is_long or len(reading.outline.lines) > _LONG_LINES
     if _is_menu(block) and not (is_outward if in_step else purpose.is_invoked and is_announced):
         return True
@@ -118,15 +118,12 @@ def _is_echo(reading: Reading, action: Action, actions: list[Action]) -> bool:
     if not action.effect:
         return False
     if step := steps.at(action.line):
+        if not isinstance(step.owner, Item) or action.kind not in ("write", "agent-config"):
+            return False
         same = (a for a in actions if (a.kind, a.subject) == (action.kind, action.subject))
         later = (
             steps.at(other.line) for other in same if other.line > action.line and _is_open(other)
         )
-        is_overview = isinstance(step.owner, Item) and action.kind in ("write", "agent-config")
-        return is_overview and any(other and other.procedure != step.procedure for other in later)
+        return any(other and other.procedure != step.procedure for other in later)
     others = (other for other in actions if other.kind == action.kind)
     return any(not other.effect or steps.at(other.line) for other in others)
-
-
-def _fenced_sections(reading: Reading) -> set[Section]:
-    return {block.section for block in reading.outline.blocks if block.kind == "fence"}

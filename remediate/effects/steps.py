@@ -5,12 +5,14 @@ from bisect import bisect_right
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
+from itertools import groupby
 from typing import NamedTuple
 
 from remediate.effects.lexicon import Lexicon
 from remediate.skills.outline import Block, Item, Outline, Section
 
 _NUMERALS = {numeral: str(n) for n, numeral in enumerate("一二三四五六七八九十", 1)}
+_TITLE_END = re.compile(r"[\n:：`]|\. ")
 _SHORT_TITLE = 40  # in a longer title, a word such as "notes" does not say what the section is
 
 
@@ -47,6 +49,8 @@ class Steps:
     def __init__(self, outline: Outline, lexicon: Lexicon) -> None:
         self.outline, self.lexicon = outline, lexicon
         self._roles: dict[Section, Role] = {outline.top: Role.PLAIN}
+        self._resources: dict[tuple[Step, str], str] = {}
+        self._landings: dict[int, int] = {}
         headings = [s for s in outline.top.children if s.level == 1]
         titles = " ".join(heading.title.lower() for heading in headings[:1])
         self._is_rollback = lexicon.has("rollback", titles)  # its whole job, then, and no aside
@@ -81,7 +85,15 @@ class Steps:
         return self.all[index - 1] if index and line <= self.all[index - 1].end else None
 
     def procedure(self, step: Step) -> list[Step]:
-        return [other for other in self.all if other.procedure == step.procedure]
+        return self._procedures[step.procedure]
+
+    @cached_property
+    def _procedures(self) -> dict[int, list[Step]]:
+        return {line: list(steps) for line, steps in groupby(self.all, lambda s: s.procedure)}
+
+    def count_between(self, first: int, last: int) -> int:
+        """How many steps begin after the line `first`, up to the line `last`."""
+        return max(bisect_right(self._starts, last) - bisect_right(self._starts, first), 0)
 
     def entry(self, block: Block) -> int:
         """Names the run that a block belongs to: its procedure, or else its section."""
@@ -108,36 +120,52 @@ class Steps:
     @cached_property
     def jumps(self) -> list[Jump]:
         jumps = []
+        labelled = {(step.procedure, step.label): step for step in reversed(self.all)}
         for step in self.all:
             for block in self.outline.between(step.line, step.end):
                 if block.kind == "paragraph":
                     for found in self.lexicon["jump"].finditer(block.text.replace("*", "").lower()):
-                        label = _label(found)
-                        targets = (s for s in self.procedure(step) if s.label == label)
-                        jumps += [Jump(block.line, target) for target in targets][:1]
+                        if target := labelled.get((step.procedure, _label(found))):
+                            jumps.append(Jump(block.line, target))
         return jumps
+
+    def can_skip(self, skipped: int, line: int) -> bool:
+        """Whether a jump leads over the line `skipped`, and lands no later than `line`."""
+        if skipped not in self._landings:
+            over = (j.target.line for j in self.jumps if j.line < skipped < j.target.line)
+            self._landings[skipped] = min(over, default=0)
+        return 0 < self._landings[skipped] <= line
 
     def tear_down(self, step: Step) -> list[Step]:
         """The later steps that close something, such as a tunnel, that an earlier step opened."""
-        steps = self.procedure(step)
-        earlier = steps[: steps.index(step)]
-        opened = {self.resource(other, "opens") for other in earlier} - {""}
-        return [s for s in steps[len(earlier) :] if self.resource(s, "closes") in opened]
+        later = (other for other in self.procedure(step) if other.line >= step.line)
+        return [other for other in later if self._closes_what_precedes(other, step)]
 
     def is_support(self, step: Step) -> bool:
         """Whether it is set-up or tear-down, and not the job itself."""
-        steps = self.procedure(step)
         if self.resource(step, "opens") and not self.resource(step, "closes"):
-            return step is not steps[-1]
-        return step in self.tear_down(step)
+            return step is not self.procedure(step)[-1]
+        return self._closes_what_precedes(step, step)
 
     def resource(self, step: Step, verb: str) -> str:
         """The tunnel, token or lock that the step's title "opens" or "closes", or ""."""
-        title = re.split(
-            r"[\n:：`]|\. ", step.title.removeprefix(step.name.lower()).strip(":：*. ")
-        )[0]
-        found = self.lexicon["resource"].search(title)
-        return found[0] if found and self.lexicon.has(verb, title) else ""
+        if (step, verb) not in self._resources:
+            title = step.title.removeprefix(step.name.lower()).strip(":：*. ")
+            title = _TITLE_END.split(title, maxsplit=1)[0]
+            found = self.lexicon["resource"].search(title)
+            self._resources[step, verb] = (
+                found[0] if found and self.lexicon.has(verb, title) else ""
+            )
+        return self._resources[step, verb]
+
+    def _closes_what_precedes(self, closing: Step, step: Step) -> bool:
+        closed = self.resource(closing, "closes")
+        return bool(closed) and self._opened.get((step.procedure, closed), step.line) < step.line
+
+    @cached_property
+    def _opened(self) -> dict[tuple[int, str], int]:
+        """The line at which each procedure first opens each resource."""
+        return {(s.procedure, self.resource(s, "opens")): s.line for s in reversed(self.all)}
 
     def _own_role(self, section: Section, outer: Role) -> Role:
         title, has = section.title.lower().replace("_", " "), self.lexicon.has

@@ -1,6 +1,7 @@
 """The risky actions and local edits in one Markdown file."""
 
 import re
+from collections import defaultdict
 from dataclasses import dataclass, field
 
 from remediate.effects.commands import Follower
@@ -10,13 +11,16 @@ from remediate.effects.reading import Order, Reading, Run
 from remediate.effects.saving import agent_files, saved_document
 from remediate.effects.standing import standing_at
 from remediate.effects.steps import Role, Step
+from remediate.errors import UnreadableError
 from remediate.model import Evidence
 from remediate.shell import local
 from remediate.shell.catalogue import is_preview
 from remediate.skills.outline import Section
 
 _MCP_TOOL = re.compile(r"\bmcp__[\w-]+__([\w-]+)")
-_GIT = re.compile(r"(?i)\b(?:git|commit|branch|remote|origin|tags?\b|prs?\b)|[^\x00-\u2e7f]")
+_GIT = re.compile(r"(?i)\b(?:git|commit|branch|remote|origin|tags?\b|prs?\b)")
+_FIRST_CJK = "\u2e80"
+MAX_ACTIONS = 5000
 
 
 @dataclass
@@ -31,12 +35,19 @@ def survey(reading: Reading, follower: Follower) -> Survey:
     found = Survey()
     for run in reading.runs:
         _add_run(found, reading, follower, run)
+        _check_limit(reading, len(found.actions))
     _add_tools(found, reading)
+    by_unit: dict[Step | Section, list[Action]] = defaultdict(list)
+    for action in found.actions:
+        by_unit[_unit(reading, action.line)].append(action)
     for order in reading.orders:
         if _is_edit(reading, order):
             evidence = reading.document.evidence(order.line)
             found.edits.append(Edit(order.line, evidence, is_certain_edit(reading, order)))
-        _add_order(found, reading, order)
+        if ordered := _action_of(reading, order, by_unit):
+            found.actions.append(ordered)
+            by_unit[_unit(reading, ordered.line)].append(ordered)
+            _check_limit(reading, len(found.actions))
     found.actions = sorted(dict.fromkeys(found.actions), key=lambda action: action.line)
     found.edits.sort()
     return found
@@ -49,6 +60,12 @@ def is_certain_edit(reading: Reading, order: Order) -> bool:
     if (step and step.line == order.line) or has("commits", words):
         return True
     return order.effect == "save" and not has("creates", words) and order.block.kind != "heading"
+
+
+def _check_limit(reading: Reading, actions: int) -> None:
+    if actions > MAX_ACTIONS:
+        reason = f"has over {MAX_ACTIONS:,} risky actions; divide or exclude it"
+        raise UnreadableError(reading.document.path, reason)
 
 
 def _add_run(found: Survey, reading: Reading, follower: Follower, run: Run) -> None:
@@ -87,18 +104,20 @@ def _only_previews(reading: Reading, run: Run) -> bool:
 def _add_tools(found: Survey, reading: Reading) -> None:
     if "mcp__" not in reading.document.text:
         return
+    live = {action.subject for action in found.actions if action.standing is Standing.LIVE}
     for block in reading.outline.blocks:
         prose = reading.prose(block)
         for tool in _MCP_TOOL.finditer(prose.text):
             kind = local.kind_of_tool(tool[1])
-            is_new = not any(
-                a.subject == tool[0] and a.standing is Standing.LIVE for a in found.actions
-            )
+            is_new = tool[0] not in live
             if kind and is_new and prose.is_meant(*tool.span()) and reading.is_meant(block):
                 line = prose.line(tool.start()) + (block.kind == "fence")
                 if standing := standing_at(reading, block, prose.sentence(*tool.span())):
                     evidence = reading.document.evidence(line)
                     found.actions.append(Action(kind, evidence, line, standing, subject=tool[0]))
+                    _check_limit(reading, len(found.actions))
+                    if standing is Standing.LIVE:
+                        live.add(tool[0])
 
 
 def _is_edit(reading: Reading, order: Order) -> bool:
@@ -110,38 +129,39 @@ def _is_edit(reading: Reading, order: Order) -> bool:
     return order.block.kind == "paragraph" and role in (Role.PLAIN, Role.FLOW)
 
 
-def _add_order(found: Survey, reading: Reading, order: Order) -> None:
+def _action_of(
+    reading: Reading, order: Order, by_unit: dict[Step | Section, list[Action]]
+) -> Action | None:
+    """None if it is harmless, or restates an action that its step or section already has."""
     block, steps = order.block, reading.steps
     is_in_flow = steps.role(block.section) is Role.FLOW or steps.at(block.line) is not None
     kind, subject = "push" if order.effect == "pull-request" else order.effect, ""
     if kind in ("save", "edit"):
         if not is_in_flow:
-            return
+            return None
         subject = agent_files(reading, order)
         kind = "agent-config" if subject else "write"
         if not (subject := subject or saved_document(reading, order)):
-            return
+            return None
     standing = standing_at(reading, block, order.sentence)
     if standing is None or reading.lexicon.has("preview", order.sentence):
-        return
+        return None
     unit = _unit(reading, order.line)
     is_title = block.kind == "heading" or (block.item is not None and block.item.lead is block)
-    for other in (a for a in found.actions if _unit(reading, a.line) is unit):
+    for other in by_unit[unit]:
         is_its_command = not other.effect and (is_title or other.kind == kind)
         if is_its_command or (other.effect, other.subject) == (order.effect, subject):
-            return
-    runs = [run.command for run in reading.runs if unit.line <= run.line <= unit.end]
+            return None
+    runs = (run.command for run in reading.runs_between(unit.line, unit.end))
     if (block.kind == "heading" and not is_in_flow) or (is_title and any(map(is_preview, runs))):
-        return
-    if order.effect == "push" and not _GIT.search(
-        " ".join(reading.outline.lines[max(unit.line - 4, 0) : unit.end])
-    ):
-        return
+        return None
+    if order.effect == "push":
+        near = " ".join(reading.outline.lines[max(unit.line - 4, 0) : unit.end])
+        if not _GIT.search(near) and max(near, default="") < _FIRST_CJK:
+            return None
     line = _after_confirmation(reading, order, unit) if is_title or subject else order.line
     evidence = reading.document.evidence(order.line)
-    found.actions.append(
-        Action(kind, evidence, line, standing, subject=subject, effect=order.effect)
-    )
+    return Action(kind, evidence, line, standing, subject=subject, effect=order.effect)
 
 
 def _after_confirmation(reading: Reading, order: Order, unit: Step | Section) -> int:

@@ -8,7 +8,6 @@ from typing import Any
 from remediate.effects.repository import Repository
 from remediate.errors import UnreadableError
 from remediate.model import Decision, FileChange
-from remediate.skills.header import Header
 from remediate.skills.skill import Document
 
 _OUR_KEYS = {"disallowed-tools", "disallowedTools", "hooks"}
@@ -21,7 +20,7 @@ def fault_in(decision: Decision, after: Repository) -> str:
         return f"{outside[0]} lies outside the given path"
     skills = [edit for edit in decision.edits if edit.path in after.places]
     try:
-        faults = [fault for edit in skills for fault in _header_faults(edit)]
+        faults = [fault for edit in skills for fault in _header_faults(edit, after)]
         faults += _lost_lines(skills, after)
         if decision.pass_name == "checkpoint":
             faults += [fault for edit in skills for fault in _shape_faults(edit, after)]
@@ -36,8 +35,8 @@ def bare_line(line: str, folder: str = "") -> str:
     return line.replace(f"/../{folder}", "").replace(f"../{folder}/", "") if folder else line
 
 
-def _header_faults(edit: FileChange) -> Iterator[str]:
-    old, new = Header(edit.path, edit.before or ""), Header(edit.path, edit.after or "")
+def _header_faults(edit: FileChange, after: Repository) -> Iterator[str]:
+    old, new = (after.version(edit.path, text or "").header for text in (edit.before, edit.after))
     if old.source == new.source:
         return
     if new.problem:
@@ -71,7 +70,8 @@ def _parser() -> Any:
 
 def _lost_lines(edits: list[FileChange], after: Repository) -> Iterator[str]:
     for edit in edits:
-        body = (edit.before or "")[Header(edit.path, edit.before or "").body_start :]
+        old = after.version(edit.path, edit.before or "")
+        body = old.text[old.header.body_start :]
         if (edit.after or "").endswith(body):
             continue
         name = after.places[edit.path].name
@@ -90,5 +90,5 @@ def _shape_faults(edit: FileChange, after: Repository) -> Iterator[str]:
         return [(b.kind, len(b.item.lineage()) if b.item else 0) for b in document.outline.blocks]
 
     facts = after.facts(edit.path)
-    if facts is None or shape(facts.skill) != shape(Document(edit.path, edit.before or "")):
+    if facts is None or shape(facts.skill) != shape(after.version(edit.path, edit.before or "")):
         yield "it would change the structure of the Markdown"

@@ -22,7 +22,7 @@ from remediate.skills.walk import walk
 _SKILLS_FOR_WORKERS = 150  # below this, starting them costs more than they save
 
 Progress = Callable[[int, int], None]
-_waiting: list[Repository] = []  # what forked workers inherit
+_waiting: dict[int, Repository] = {}  # what forked workers inherit
 
 
 def make_plan(
@@ -103,17 +103,22 @@ def _plan_each(repositories: list[Repository], progress: Progress) -> Iterator[P
         done += skills
         progress(done, total)
 
-    if total < _SKILLS_FOR_WORKERS or workers < 2 or not can_fork:
+    def in_turn() -> Iterator[Plan]:
         while repositories:
             yield _plan_one(repositories.pop(), advance)
+
+    if total < _SKILLS_FOR_WORKERS or workers < 2 or not can_fork:
+        yield from in_turn()
         return
     import multiprocessing
     import signal
 
     if multiprocessing.current_process().daemon:  # such a process may have no children
-        yield from (_plan_one(repository, advance) for repository in repositories)
+        yield from in_turn()
         return
-    _waiting[:] = sorted(repositories, key=lambda repository: -len(repository.places))
+    repositories.sort(key=lambda repository: -len(repository.places))
+    _waiting.update(enumerate(repositories))
+    repositories.clear()  # so that a worker can let go of each one that it has done
     ignore_ctrl_c = (signal.SIGINT, signal.SIG_IGN)
     try:
         with multiprocessing.get_context("fork").Pool(
@@ -127,15 +132,14 @@ def _plan_each(repositories: list[Repository], progress: Progress) -> Iterator[P
 
 
 def _plan_waiting(index: int) -> Plan:
-    return _plan_one(_waiting[index], lambda skills: None)
+    return _plan_one(_waiting.pop(index), lambda skills: None)
 
 
-def _plan_one(repository: Repository, advance: Callable[[int], None]) -> Plan:
+def _plan_one(start: Repository, advance: Callable[[int], None]) -> Plan:
     """Outlines are many small objects that all stay in use, so collecting meanwhile is waste."""
     was_collecting = gc.isenabled()
     gc.disable()
     try:
-        start = repository.changed(())
         for place in start.selected:
             start.facts(place.path)
             advance(1)

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import accumulate
 from typing import Any, Literal
 
@@ -87,13 +88,16 @@ class Outline:
         self.lines = text.split("\n")
         self._first = text.count("\n", 0, body_start)
         self._body = "\n" + text[body_start:]
-        lengths = map(len, self._body.split("\n"))
-        self._starts = list(accumulate(lengths, lambda start, n: start + n + 1, initial=0))
+        self._starts = [0, *accumulate([len(line) + 1 for line in self._body.split("\n")])]
         raw = self._body.encode("ascii", "replace")
         self._parse(raw)
-        if any(b.kind == "fence" and _INNER_FENCE.search("\n" + b.text) for b in self.blocks):
+        if any(_INNER_FENCE.search("\n" + b.text) for b in self.blocks if b.kind == "fence"):
             self._parse(_blank_inner_fences(raw))
         self._block_lines = [block.line for block in self.blocks]
+
+    @cached_property
+    def fenced_sections(self) -> set[Section]:
+        return {block.section for block in self.blocks if block.kind == "fence"}
 
     def block_at(self, line: int) -> Block:
         return self.blocks[max(bisect_right(self._block_lines, line) - 1, 0)]

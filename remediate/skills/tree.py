@@ -1,9 +1,11 @@
 """The files under one folder, as they are on disk and as the passes have changed them."""
 
+import copy
 import os
 import posixpath
 import stat
 from collections.abc import Iterable
+from itertools import accumulate
 from pathlib import Path
 
 from remediate.errors import UnreadableError
@@ -24,6 +26,12 @@ def is_within(path: str, folder: str) -> bool:
     return path == folder or path.startswith(f"{folder}/")
 
 
+def folders_above(path: str) -> list[str]:
+    """Each folder that `path` is within, from the base down."""
+    below = list(accumulate(path.split("/")[:-1], "{}/{}".format))
+    return ["", *below] if is_within(path, "") else []
+
+
 class Tree:
     """Reads each file once. A change is held in memory, and later reads see it."""
 
@@ -31,6 +39,7 @@ class Tree:
         self.base = base
         self._prefix = os.path.join(base, "")
         self._disk: dict[str, str | None] = {}
+        self._real: dict[str, str] = {}
         self._changed: dict[str, str | None] = {}
 
     def read(self, path: str) -> str | None:
@@ -48,9 +57,9 @@ class Tree:
 
     def real(self, path: str) -> str:
         """Where `path` leads once links are followed; it starts with `..` outside the base."""
-        return join(
-            Path(os.path.relpath(os.path.realpath(self._prefix + path), self.base)).as_posix()
-        )
+        folder = posixpath.dirname(path)
+        is_plain = self._resolve(folder) == folder and not os.path.islink(self._prefix + path)
+        return join(path) if is_plain else self._resolve(path)
 
     def edit(self, path: str, after: str | None, *, copied: bool = False) -> FileChange:
         """Describe a change to `path`, without making it."""
@@ -58,10 +67,15 @@ class Tree:
 
     def changed(self, edits: Iterable[FileChange]) -> "Tree":
         """A tree with `edits` made. This one stays as it is."""
-        tree = Tree(self.base)
-        tree._disk = self._disk
+        tree = copy.copy(self)
         tree._changed = self._changed | {edit.path: edit.after for edit in edits}
         return tree
+
+    def _resolve(self, path: str) -> str:
+        if path not in self._real:
+            real = os.path.relpath(os.path.realpath(self._prefix + path), self.base)
+            self._real[path] = join(real.replace(os.sep, "/"))
+        return self._real[path]
 
     def _load(self, path: str) -> str | None:
         try:

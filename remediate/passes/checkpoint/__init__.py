@@ -36,7 +36,8 @@ def decide(facts: Facts, repository: Repository) -> Decision:
         spot = place(reading, rest)
         text = checkpoint_text(reading, spot, say)
         insertions.append((spot, f"{text} {gates.marker(reading, spot.actions)}"))
-        rest = [action for action in rest if action not in spot.actions]
+        covered = set(spot.actions)
+        rest = [action for action in rest if action not in covered]
     kinds = ", ".join(dict.fromkeys(action.kind for action in open_actions))
     has_sentence = open_actions[0].gate is Layer.SENTENCE
     confirmation = "only a sentence to confirm it" if has_sentence else "no confirmation"

@@ -30,10 +30,9 @@ def place(reading: Reading, actions: list[Action]) -> Spot:
     """The spot for the first of `actions`, with all of them that it covers."""
     first, outline = actions[0], reading.outline
     block = outline.block_at(first.line)
+    entry = reading.steps.entry(block)
     run = [
-        a
-        for a in actions
-        if reading.steps.entry(outline.block_at(a.line)) == reading.steps.entry(block)
+        action for action in actions if reading.steps.entry(outline.block_at(action.line)) == entry
     ]
     spots = (
         _at_confirmation(reading, first, block),
@@ -79,7 +78,7 @@ def _at_confirmation(reading: Reading, action: Action, block: Block) -> Spot | N
         return _above(reading, block)._replace(confirmation=asking)
     if asking.line > block.line or reading.steps.entry(asking) != reading.steps.entry(block):
         return None
-    is_far = gates.steps_between(reading, asking.line, block.line) > _MOST_STEPS_BETWEEN
+    is_far = reading.steps.count_between(asking.line, block.line) > _MOST_STEPS_BETWEEN
     is_far = is_far or len(reading.outline.between(asking.line, block.line)) > _MOST_BLOCKS_BETWEEN
     if is_far or asking.kind == "row" or reading.outline.is_quoted(asking.line):
         return None

@@ -84,9 +84,8 @@ def _install(
         reason, notice = "removes the guard: no skill runs a risky command now", ""
     else:
         reason = f"{'updates' if guard.exists else 'installs'} {_summary(policy)}"
-        hooked = [
-            facts.skill.name for facts in skills if facts.skill.path in {e.path for e in edits}
-        ]
+        edited = {edit.path for edit in edits}
+        hooked = [facts.skill.name for facts in skills if facts.skill.path in edited]
         notice = " ".join(_notices(policy, at_load, hooked, unhooked))
     return decision._replace(
         status=Status.CHANGED, reason=reason, notice=notice, edits=tuple(edits)

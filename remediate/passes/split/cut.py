@@ -72,9 +72,7 @@ def find_cut(facts: Facts, *, is_asked: bool, label: str | None) -> Cut | str:
 def _preview(reading: Reading, before: list[Step], action: Action) -> tuple[int, ...]:
     """A dry-run or plan command; or a summary that is put to the user for approval."""
     start, end = before[0].line, before[-1].end
-    if runs := [
-        run for run in reading.runs if start <= run.line <= end and looks_like_preview(run.command)
-    ]:
+    if runs := [run for run in reading.runs_between(start, end) if looks_like_preview(run.command)]:
         return (runs[-1].line,)
     has = reading.lexicon.has
     for step in reversed(before):
