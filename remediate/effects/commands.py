@@ -7,11 +7,11 @@ from itertools import pairwise, takewhile
 
 from remediate.config.model import CommandRule
 from remediate.effects import tasks
-from remediate.effects.effect import Effect, Effects, http_kind
+from remediate.effects.effect import Effect, Effects, http_kind, rule_for
 from remediate.errors import UnreadableError
 from remediate.model import Evidence
 from remediate.shell import local
-from remediate.shell.catalogue import is_preview, judge, operands
+from remediate.shell.catalogue import is_preview, operands
 from remediate.shell.commands import Command, read_commands
 from remediate.shell.patterns import matches
 from remediate.skills.skill import quote
@@ -43,9 +43,9 @@ class Follower:
         found = Effects()
         if own := next((rule for rule in self.rules if matches(rule.match, command)), None):
             if own.verdict != "pass":
-                kind = rule.kind if (rule := judge(command)) else own.kind
+                kind = rule.kind if (rule := rule_for(command)) else own.kind
                 found.risky.append(Effect(kind, evidence, command, own.match, own.verdict))
-        elif rule := judge(command):
+        elif rule := rule_for(command):
             found.risky.append(Effect(rule.kind, evidence, command, rule.id, rule.verdict))
         elif command.script or local.task_of(command) or local.is_little_known(command.program):
             if not is_preview(command) and "--help" not in command.args:

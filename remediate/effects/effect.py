@@ -2,9 +2,11 @@
 
 import re
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple
 
 from remediate.model import Evidence
+from remediate.shell.catalogue import judge
 from remediate.shell.commands import Command
 
 _HARMLESS_URL = re.compile(
@@ -13,6 +15,8 @@ _HARMLESS_URL = re.compile(
 _POSTING_URL = re.compile(
     r"hook|slack|comment|issue|ticket|send|notif|deploy|dispatch|publish|release|order|refund", re.I
 )
+
+rule_for = lru_cache(maxsize=4096)(judge)  # skills repeat their commands, and each other's
 
 
 class Effect(NamedTuple):

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import partial
 
+from remediate.effects import limits
 from remediate.effects.facts import Action, Standing
 from remediate.effects.prose import OWN_QUESTION
 from remediate.effects.reading import Reading
 from remediate.effects.steps import Role
-from remediate.errors import UnreadableError
 from remediate.model import Layer
 from remediate.skills.outline import MARKER, Block
 
@@ -18,7 +18,6 @@ TOOL = "AskUserQuestion"
 _OUR_MARKER = re.compile(rf"{MARKER}checkpoint([^>]*)-->")
 _FOLLOWING_BLOCKS = 6  # that may hold the question and its options
 _NEAR_BLOCKS = 6
-MAX_PAIRS = 500_000  # of an action and a confirmation, as each is weighed against each
 
 
 @dataclass(eq=False)
@@ -35,10 +34,7 @@ def with_gates(reading: Reading, actions: list[Action]) -> list[Action]:
     if not actions:
         return actions
     gates = list(_gates(reading))
-    if len(gates) * len(actions) > MAX_PAIRS:
-        counts = f"{len(actions):,} risky actions and {len(gates):,} confirmations"
-        reason = f"has {counts}, too many to match up; divide or exclude it"
-        raise UnreadableError(reading.document.path, reason)
+    limits.PAIRS.check(reading.document.path, len(gates) * len(actions))
     gated = []
     for action in actions:
         block = reading.outline.block_at(action.line)
@@ -101,8 +97,8 @@ def _gates(reading: Reading) -> Iterator[_Gate]:
                 yield _Gate(block, Layer.CHECKPOINT, " ".join([block.section.title, *own]).lower())
         if block.kind in ("paragraph", "row"):
             prose = reading.prose(block)
-            for found in lexicon["confirm"].finditer(prose.low):
-                sentence = prose.sentence(*found.span())
+            for start, end in lexicon.spans("confirm", prose.low):
+                sentence = prose.sentence(start, end)
                 if not lexicon.has("unattended", sentence) or lexicon.has("forbid", sentence[:12]):
                     yield _Gate(block, Layer.SENTENCE, sentence)
 

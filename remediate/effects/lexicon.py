@@ -1,10 +1,11 @@
 """The words of each language, from `lexicons/`. A pattern is compiled when it is first used."""
 
+# ruff: noqa: B019  (a lexicon lives as long as the process, so its methods may be cached)
+
 import re
 import tomllib
 from collections import Counter
-from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -21,6 +22,8 @@ _SIMPLIFIED = (
     "这个们说为与会时请检执确认发将务对于后开关应该档资讯数据来过选择录报显变写读问题装设骤范点输"
 )
 
+_REMEMBERED = 8192  # answers: phrases recur, and a skill is read again after each change
+
 _compile = cache(re.compile)
 
 
@@ -36,6 +39,7 @@ class Lexicon:
     def __init__(self, languages: tuple[str, ...]) -> None:
         self._sources = {language: _load(language) for language in languages}
         self._patterns: dict[str, re.Pattern[str]] = {}
+        self._apart: dict[str, list[re.Pattern[str]]] = {}
         verbs: dict[str, list[Verb]] = {}
         for language, source in self._sources.items():
             for entry in source["verb"]:
@@ -52,12 +56,27 @@ class Lexicon:
             self._patterns[concept] = _compile("|".join(listed) or "(?!)")
         return self._patterns[concept]
 
+    @lru_cache(_REMEMBERED)
     def has(self, concept: str, text: str) -> bool:
         """Whether lower-case `text` holds one of the concept's words."""
-        return self[concept].search(text) is not None
+        if concept not in self._apart:  # each language alone compiles once, and searches faster
+            listed = (source["words"].get(concept) for source in self._sources.values())
+            self._apart[concept] = [_compile("|".join(own)) for own in listed if own]
+        for pattern in self._apart[concept]:  # noqa: SIM110  (a generator doubles the time)
+            if pattern.search(text):
+                return True
+        return False
 
-    def instructions(self, text: str) -> Iterator[tuple[str, int, int]]:
+    def spans(self, concept: str, text: str) -> list[tuple[int, int]]:
+        """Where lower-case `text` holds the concept's words."""
+        if not self.has(concept, text):
+            return []
+        return [found.span() for found in self[concept].finditer(text)]
+
+    @lru_cache(_REMEMBERED)
+    def instructions(self, text: str) -> list[tuple[str, int, int]]:
         """Each verb in lower-case `text` that has its object and the form of an instruction."""
+        found = []
         for index, start, end in self._finder.find_matches_as_indexes(text, overlapping=True):
             if start and text[start].isascii() and "a" <= text[start - 1] <= "z":
                 continue
@@ -71,8 +90,9 @@ class Lexicon:
                     and _compile(verb.before).search(lead)
                     and _compile(verb.near).search(_clause(lead, text[start : end + _CONTEXT]))
                 ):
-                    yield verb.effect, start, end
+                    found.append((verb.effect, start, end))
                     break
+        return found
 
 
 def lexicon_for(text: str) -> Lexicon:

@@ -118,8 +118,8 @@ class Prose:
         return [-1, *(stop.start() for stop in _SENTENCE_END.finditer(self.bare)), len(self.bare)]
 
     def _negates(self, before: str) -> bool:
-        last = max((found.end() for found in self.lexicon["forbid"].finditer(before)), default=0)
-        return bool(last) and not self.lexicon["contrast"].search(before, last)
+        found = self.lexicon.spans("forbid", before)
+        return bool(found) and not self.lexicon["contrast"].search(before, found[-1][1])
 
     def _main_clause(self, before: str) -> str:
         """Without remarks in brackets, and without a condition such as "If you do not have x,"."""

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
+from remediate.effects import limits
 from remediate.effects.lexicon import lexicon_for
 from remediate.effects.prose import Prose
 from remediate.effects.steps import Role, Steps
@@ -50,6 +51,7 @@ class Reading:
         self.lexicon = lexicon_for(document.text)
         self.steps = Steps(self.outline, self.lexicon)
         self._prose: dict[Block, Prose] = {}
+        self._statements = 0
 
     def prose(self, block: Block) -> Prose:
         if block not in self._prose:
@@ -71,6 +73,11 @@ class Reading:
                 runs += self._inline(block)
         return runs
 
+    @cached_property
+    def previewed(self) -> set[str]:
+        """The programs for which the text has a dry run or a plan."""
+        return {run.command.program for run in self.runs if local.looks_like_preview(run.command)}
+
     def runs_between(self, first: int, last: int) -> list[Run]:
         start = bisect_left(self.runs, first, key=lambda run: run.block.end)
         end = bisect_right(self.runs, last, key=lambda run: run.block.line)
@@ -84,6 +91,7 @@ class Reading:
                 continue
             prose = self.prose(block)
             for effect, start, end in self.lexicon.instructions(prose.low):
+                self._count(1)
                 is_code = prose.bare[start:end] != prose.low[start:end]
                 if not is_code and prose.is_meant(start, end) and self.is_meant(block):
                     words = prose.text[start : prose.bounds(start, end)[1]]
@@ -116,6 +124,10 @@ class Reading:
         in_place = above.item is block.item or above.item is None or block.item is None
         return above if above.kind == "paragraph" and is_beside and in_place else None
 
+    def _count(self, statements: int) -> None:
+        self._statements += statements
+        limits.STATEMENTS.check(self.document.path, self._statements)
+
     def _in_fence(self, block: Block) -> list[Run]:
         text, at_load = block.text, block.language == "!"
         if block.language in _UNMARKED:
@@ -124,10 +136,12 @@ class Reading:
             return []
         if not text.strip() or not (at_load or self.is_meant(block)):
             return []
+        commands = _commands(text)
+        self._count(len(commands))
         disowned = self._disowned_lines(text) if "#" in text and not at_load else set()
         return [
             Run(command, block, min(block.line + 1 + command.line, block.end), "", at_load)
-            for command in _commands(text)
+            for command in commands
             if command.line not in disowned
         ]
 
@@ -155,11 +169,11 @@ class Reading:
             code = (
                 call[1] if code.startswith("Bash(") and (call := _TOOL_CALL.match(code)) else code
             )
+            if not at_load and not _is_command(code):
+                continue
+            self._count(1)
             if at_load or (
-                _is_command(code)
-                and prose.is_run(start, end)
-                and prose.is_meant(start, end)
-                and self.is_meant(block)
+                prose.is_run(start, end) and prose.is_meant(start, end) and self.is_meant(block)
             ):
                 sentence = prose.sentence(start, end)
                 for command in _commands(code):
@@ -171,6 +185,7 @@ def _commands(text: str) -> list[Command]:
     return read_commands(text, placeholders=True)
 
 
+@lru_cache(maxsize=4096)
 def _is_command(code: str) -> bool:
     """Whether code that is not marked as shell starts like a command."""
     start = _PROGRAM.match(code)

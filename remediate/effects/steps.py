@@ -50,6 +50,7 @@ class Steps:
         self.outline, self.lexicon = outline, lexicon
         self._roles: dict[Section, Role] = {outline.top: Role.PLAIN}
         self._resources: dict[tuple[Step, str], str] = {}
+        self._branches: dict[Section, Section | None] = {}
         self._landings: dict[int, int] = {}
         headings = [s for s in outline.top.children if s.level == 1]
         titles = " ".join(heading.title.lower() for heading in headings[:1])
@@ -112,10 +113,11 @@ class Steps:
 
     def branch(self, block: Block) -> Section | None:
         """The either/or section, such as "Option 2", that holds the block."""
-        branches = (
-            s for s in block.section.lineage() if self.lexicon.has("branch", s.title.lower())
-        )
-        return next(branches, None)
+        if block.section not in self._branches:
+            around = block.section.lineage()
+            branches = (s for s in around if self.lexicon.has("branch", s.title.lower()))
+            self._branches[block.section] = next(branches, None)
+        return self._branches[block.section]
 
     @cached_property
     def jumps(self) -> list[Jump]:

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 
+from remediate.effects import limits
 from remediate.effects.commands import Follower
 from remediate.effects.facts import Action, Edit, Standing
 from remediate.effects.prose import OWN_QUESTION
@@ -11,7 +12,6 @@ from remediate.effects.reading import Order, Reading, Run
 from remediate.effects.saving import agent_files, saved_document
 from remediate.effects.standing import standing_at
 from remediate.effects.steps import Role, Step
-from remediate.errors import UnreadableError
 from remediate.model import Evidence
 from remediate.shell import local
 from remediate.shell.catalogue import is_preview
@@ -20,7 +20,6 @@ from remediate.skills.outline import Section
 _MCP_TOOL = re.compile(r"\bmcp__[\w-]+__([\w-]+)")
 _GIT = re.compile(r"(?i)\b(?:git|commit|branch|remote|origin|tags?\b|prs?\b)")
 _FIRST_CJK = "\u2e80"
-MAX_ACTIONS = 5000
 
 
 @dataclass
@@ -35,7 +34,7 @@ def survey(reading: Reading, follower: Follower) -> Survey:
     found = Survey()
     for run in reading.runs:
         _add_run(found, reading, follower, run)
-        _check_limit(reading, len(found.actions))
+        limits.ACTIONS.check(reading.document.path, len(found.actions))
     _add_tools(found, reading)
     by_unit: dict[Step | Section, list[Action]] = defaultdict(list)
     for action in found.actions:
@@ -47,7 +46,7 @@ def survey(reading: Reading, follower: Follower) -> Survey:
         if ordered := _action_of(reading, order, by_unit):
             found.actions.append(ordered)
             by_unit[_unit(reading, ordered.line)].append(ordered)
-            _check_limit(reading, len(found.actions))
+            limits.ACTIONS.check(reading.document.path, len(found.actions))
     found.actions = sorted(dict.fromkeys(found.actions), key=lambda action: action.line)
     found.edits.sort()
     return found
@@ -60,12 +59,6 @@ def is_certain_edit(reading: Reading, order: Order) -> bool:
     if (step and step.line == order.line) or has("commits", words):
         return True
     return order.effect == "save" and not has("creates", words) and order.block.kind != "heading"
-
-
-def _check_limit(reading: Reading, actions: int) -> None:
-    if actions > MAX_ACTIONS:
-        reason = f"has over {MAX_ACTIONS:,} risky actions; divide or exclude it"
-        raise UnreadableError(reading.document.path, reason)
 
 
 def _add_run(found: Survey, reading: Reading, follower: Follower, run: Run) -> None:
@@ -97,8 +90,7 @@ def _only_previews(reading: Reading, run: Run) -> bool:
         return True
     if "apply" not in command.args[:3]:
         return False
-    others = (other.command for other in reading.runs if other.command.program == command.program)
-    return not any(map(local.looks_like_preview, others)) and "--confirm" not in command.args
+    return command.program not in reading.previewed and "--confirm" not in command.args
 
 
 def _add_tools(found: Survey, reading: Reading) -> None:
@@ -115,7 +107,7 @@ def _add_tools(found: Survey, reading: Reading) -> None:
                 if standing := standing_at(reading, block, prose.sentence(*tool.span())):
                     evidence = reading.document.evidence(line)
                     found.actions.append(Action(kind, evidence, line, standing, subject=tool[0]))
-                    _check_limit(reading, len(found.actions))
+                    limits.ACTIONS.check(reading.document.path, len(found.actions))
                     if standing is Standing.LIVE:
                         live.add(tool[0])
 

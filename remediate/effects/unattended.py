@@ -14,10 +14,10 @@ def says_not_to_ask(facts: Facts) -> int:
     if lexicon.has("unattended_summary", summary.text.lower()):
         return summary.line
     for prose in _candidates(facts):
-        for found in lexicon["unattended"].finditer(prose.low):
-            is_hedged = lexicon.has("condition", prose.sentence(*found.span()))
-            if not is_hedged and not prose.is_forbidden(*found.span()):
-                return prose.line(found.start())
+        for start, end in lexicon.spans("unattended", prose.low):
+            is_hedged = lexicon.has("condition", prose.sentence(start, end))
+            if not is_hedged and not prose.is_forbidden(start, end):
+                return prose.line(start)
     return 0
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from remediate.effects.repository import Repository
@@ -52,6 +52,7 @@ def _header_faults(edit: FileChange, after: Repository) -> Iterator[str]:
             yield "another header key would change"
 
 
+@lru_cache(maxsize=1024)  # one pass's new header is the next one's old
 def _strictly(source: str) -> dict[str, Any] | None:
     from ruamel.yaml.error import YAMLError
 

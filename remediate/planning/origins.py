@@ -1,5 +1,8 @@
 """Evidence from a later pass points at changed text. This points it back at the files on disk."""
 
+from collections import defaultdict
+from functools import lru_cache
+
 from remediate.effects.repository import Repository
 from remediate.model import Evidence
 from remediate.planning.check import bare_line
@@ -27,14 +30,24 @@ class Origins:
         if now is then:
             return evidence
         name = self._start.places[path].name
-        new_lines, old_lines = now.split("\n")[: evidence.line], then.split("\n")
-        wanted = bare_line(new_lines[-1], name)
-        hint = wanted[:1]
-        # Of lines that read the same, the nth is still the nth.
-        nth = sum(hint in line and bare_line(line, name) == wanted for line in new_lines)
-        same = [n for n, line in enumerate(old_lines) if hint in line and bare_line(line) == wanted]
-        if not same:
+        new, old = _lines(now, name), _lines(then, "")
+        index = min(evidence.line, len(new.written)) - 1
+        wanted = new.bare[index]
+        if not (same := old.places.get(wanted)):
             return evidence
-        index = same[min(nth, len(same)) - 1]
-        is_whole_line = evidence.text == quote(path, 0, new_lines[-1]).text
-        return quote(path, index + 1, old_lines[index] if is_whole_line else evidence.text)
+        # Of lines that read the same, the nth is still the nth.
+        origin = same[min(new.places[wanted].index(index), len(same) - 1)]
+        is_whole_line = evidence.text == quote(path, 0, new.written[index]).text
+        return quote(path, origin + 1, old.written[origin] if is_whole_line else evidence.text)
+
+
+class _Lines:
+    def __init__(self, text: str, folder: str) -> None:
+        self.written = text.split("\n")
+        self.bare = [bare_line(line, folder) for line in self.written]
+        self.places: dict[str, list[int]] = defaultdict(list)
+        for index, line in enumerate(self.bare):
+            self.places[line].append(index)
+
+
+_lines = lru_cache(maxsize=8)(_Lines)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 import yaml
@@ -161,6 +162,7 @@ def tool_list(key: str, tools: Sequence[str]) -> list[str]:
     return [f"{key}:", *(f"  - {scalar(tool)}" for tool in tools)]
 
 
+@lru_cache(maxsize=256)  # an edit is read back several times; nothing changes the values
 def _load(source: str) -> dict[str, Any] | None:
     try:
         values = YAMLHandler().load(source, Loader=yaml.CBaseLoader)

@@ -11,6 +11,7 @@ import pyromark
 
 from remediate.errors import UnreadableError
 
+MAX_LINES = 100_000
 MAX_NESTING = 100
 MARKER = "<!-- remediate:"
 
@@ -86,6 +87,8 @@ class Outline:
     def __init__(self, path: str, text: str, body_start: int = 0) -> None:
         self.path = path
         self.lines = text.split("\n")
+        if len(self.lines) > MAX_LINES:
+            raise UnreadableError(path, f"has over {MAX_LINES:,} lines; divide or exclude it")
         self._first = text.count("\n", 0, body_start)
         self._body = "\n" + text[body_start:]
         self._starts = [0, *accumulate([len(line) + 1 for line in self._body.split("\n")])]

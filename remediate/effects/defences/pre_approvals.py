@@ -5,9 +5,10 @@ import re
 from itertools import takewhile
 
 from remediate.effects.defences.permissions import covers
+from remediate.effects.effect import rule_for
 from remediate.effects.facts import Facts
 from remediate.model import Finding
-from remediate.shell.catalogue import judge, operands
+from remediate.shell.catalogue import operands
 from remediate.shell.commands import Command, read_commands
 from remediate.shell.entries import entry
 from remediate.shell.local import is_known
@@ -44,7 +45,8 @@ def _harmless(facts: Facts, risky: list[Command]) -> list[Command]:
     for mention in _MENTION.finditer(facts.skill.text):
         if is_known(mention[1]):
             commands += read_commands(mention[0].strip("`"), placeholders=True)
-    return [command for command in commands if command not in risky and judge(command) is None]
+    known = set(risky)
+    return [c for c in dict.fromkeys(commands) if c not in known and rule_for(c) is None]
 
 
 def _leading(command: Command) -> list[str]:

@@ -2,15 +2,16 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from functools import cache, lru_cache
+from functools import cache
 from typing import Any, NamedTuple
 
 from remediate.config.model import Config
+from remediate.effects.effect import rule_for
 from remediate.effects.facts import Action, Facts
 from remediate.hook.policy import VERSION
 from remediate.model import Root
 from remediate.passes.guard.patterns import by_name, pattern_for
-from remediate.shell.catalogue import Rule, is_preview, judge, rules
+from remediate.shell.catalogue import Rule, is_preview, rules
 from remediate.shell.commands import Command
 from remediate.shell.entries import entry
 from remediate.shell.patterns import matches
@@ -27,7 +28,6 @@ _DOES = {
     "send": "it sends or posts",
     "agent-config": "it changes the agent's settings",
 }
-_judge = lru_cache(maxsize=1024)(judge)
 
 
 class _Use(NamedTuple):
@@ -82,7 +82,7 @@ def _uses(facts: Facts, skills: Sequence[Facts], has_locks: bool) -> Iterator[_U
         command = action.via or action.command
         if command is None or action.at_load or action.kind not in _DOES:
             continue
-        rule = _judge(command)
+        rule = rule_for(command)
         if rule and rule.verdict == "ask" and not has_locks:
             continue
         is_hard = action.verdict == "deny" or action.kind in _HARD_TO_UNDO
@@ -116,24 +116,30 @@ def _entries(uses: list[_Use]) -> list[dict[str, Any]]:
     locks = [use for use in uses if use.may_lock]
     locking = {use.skill for use in locks}
     free = [use for use in uses if use.skill not in locking]
-    locks = [
+    # Many skills run the same commands, and each of those need be compared only once.
+    sorts = {use._replace(skill="") for use in free}
+    kept = {
         lock
-        for lock in locks
-        if not any(lock.takes_in(other) and other.takes_in(lock) for other in free)
-    ]
-    spared = [use for use in free if any(lock.takes_in(use) for lock in locks)]
+        for lock in {use._replace(skill="") for use in locks}
+        if not any(lock.takes_in(other) and other.takes_in(lock) for other in sorts)
+    }
+    locks = [lock for lock in locks if lock._replace(skill="") in kept]
+    taken_in = {use for use in sorts if any(lock.takes_in(use) for lock in kept)}
+    spared = [use for use in free if use._replace(skill="") in taken_in]
     # What the catalogue asks about needs no exception.
     rest = [use for use in uses if use.rule is None or use.rule.verdict == "deny"]
     entries: dict[tuple[str, str], dict[str, Any]] = {}
     for verdict, group in (("ask", spared), ("locked", locks), ("ask", rest)):
         for use in group:
             about = {"rule": use.rule_id} if use.rule else {"does": _DOES[use.kind]}
-            new = {"match": use.match, "verdict": verdict, "skills": [], **about}
-            known = entries.setdefault((use.match, use.rule_id), new)
-            alike = [lock for lock in locks if use.takes_in(lock)] if verdict == "locked" else [use]
-            if known["verdict"] == verdict:
-                known["skills"] = sorted({*known["skills"], use.skill, *(u.skill for u in alike)})
-    return list(entries.values())
+            key = use.match, use.rule_id
+            if key not in entries:
+                alike = [lock for lock in locks if verdict == "locked" and use.takes_in(lock)]
+                skills = {lock.skill for lock in alike}
+                entries[key] = {"match": use.match, "verdict": verdict, "skills": skills, **about}
+            if entries[key]["verdict"] == verdict:
+                entries[key]["skills"].add(use.skill)
+    return [known | {"skills": sorted(known["skills"])} for known in entries.values()]
 
 
 def _scope(root: Root, actions: list[Action], config: Config) -> list[str]:
@@ -143,7 +149,7 @@ def _scope(root: Root, actions: list[Action], config: Config) -> list[str]:
     commands = [
         command for action in actions for command in (action.command, action.via) if command
     ]
-    used = [(command, rule) for command in commands if (rule := _judge(command))]
+    used = [(command, rule) for command in commands if (rule := rule_for(command))]
     if root.kind == "plugin":
         return sorted({kin.id for _, rule in used for kin in _kin(rule)})
     programs = {rule.id.partition("/")[0] for _, rule in used}
