@@ -1,5 +1,6 @@
 """The `remediate` command. Each subcommand is a module here, loaded only when it is used."""
 
+import errno
 import io
 import os
 import sys
@@ -35,9 +36,7 @@ class _Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         """Whatever goes wrong ends as one line and an exit status."""
-        for stream in (sys.stdout, sys.stderr):
-            if isinstance(stream, io.TextIOWrapper):  # a patch is the same bytes in any locale
-                stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
+        _prepare_output()
         try:
             try:
                 return super().invoke(ctx)
@@ -48,19 +47,34 @@ class _Commands(click.Group):
         except (KeyboardInterrupt, click.Abort):
             click.echo(err=True)
             sys.exit(_INTERRUPTED)
-        except BrokenPipeError:
-            _drop_output()
-            sys.exit(_PIPE_CLOSED)
         except RemediateError as error:
             _fail(str(error), error.exit_status)
         except OSError as error:
             _drop_output()
+            if _is_closed_pipe(error):
+                sys.exit(_PIPE_CLOSED)
             place = f"{error.filename}: " if error.filename else ""
             _fail(f"{place}{error.strerror or error}; fix that and run again")
         except Exception as error:
             if os.environ.get("REMEDIATE_DEBUG"):
                 raise
             _fail(f"a bug in remediate ({error!r}); REMEDIATE_DEBUG=1 shows where, for a report")
+
+
+def _prepare_output() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # a patch is the same bytes in any locale
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
+    if sys.platform == "win32":
+        from colorama import just_fix_windows_console
+
+        just_fix_windows_console()  # or the classic console prints colour codes as text
+
+
+def _is_closed_pipe(error: OSError) -> bool:
+    if sys.platform == "win32" and error.errno == errno.EINVAL:
+        return not error.filename
+    return isinstance(error, BrokenPipeError)
 
 
 def _drop_output() -> None:

@@ -74,7 +74,9 @@ def command(
         sys.stdout.flush()
     failed = check and fails_check(notes, plan, new)
     if plan.changes and (failed or form == "text"):
-        few = paths if len(paths) <= _PATHS_REPEATED else (os.path.relpath(plan.base),)
+        is_on_this_drive = plan.base.drive == Path.cwd().drive
+        base = os.path.relpath(plan.base) if is_on_this_drive else str(plan.base)
+        few = paths if len(paths) <= _PATHS_REPEATED else (base,)
         suggest(notes, command_line("diff", few, options))
     finish(plan, failed=failed)
 

@@ -26,10 +26,11 @@ def width(text: str) -> int:
 class Screen:
     def __init__(self, stream: TextIO) -> None:
         self._stream = stream
-        self.is_terminal = stream.isatty()
+        columns = _terminal_columns(stream)
+        self.is_terminal = columns is not None
         plain = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
         self._colour = self.is_terminal and not plain
-        self._columns = os.get_terminal_size(stream.fileno()).columns if self.is_terminal else 0
+        self._columns = columns or 0
 
     def line(self, *spans: Span) -> None:
         self._stream.write("".join(map(self._paint, spans)).rstrip(" ") + "\n")
@@ -69,6 +70,14 @@ class Screen:
         if isinstance(span, str) or not (self._colour and span[1] and text):
             return text
         return f"\x1b[{';'.join(str(_CODES[style]) for style in span[1].split())}m{text}\x1b[0m"
+
+
+def _terminal_columns(stream: TextIO) -> int | None:
+    """None for what is no terminal. `isatty` would take Windows's NUL for one."""
+    try:
+        return os.get_terminal_size(stream.fileno()).columns
+    except OSError:
+        return None
 
 
 def _text(span: Span) -> str:
