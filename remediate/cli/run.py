@@ -1,5 +1,6 @@
 """How each command that plans starts and ends."""
 
+import gc
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -16,6 +17,7 @@ from remediate.report.words import count, first
 
 
 def make_plan(paths: Sequence[str], options: Options) -> Plan:
+    gc.disable()  # the process is short, and the planner collects when that is worth its time
     with progress("Reading skills") as report:
         return remediate.plan(paths, options, progress=report)
 
@@ -71,4 +73,5 @@ def finish(plan: Plan, *, failed: bool = False) -> NoReturn:
     screen = Screen(sys.stderr)
     for problem in plan.problems:
         screen.line(("error: ", "red bold"), f"{problem.path}: {problem.message}")
+    gc.freeze()  # or Python would go through every object once more as it exits
     sys.exit(1 if failed or plan.problems else 0)

@@ -118,6 +118,7 @@ def language_of(text: str) -> str:
     return "zh-Hant" if traditional > simplified else "zh-Hans" if han else "en"
 
 
+@lru_cache(maxsize=256)
 def _script_counts(text: str) -> dict[str, int]:
     seen = Counter(text.encode().translate(None, _ASCII).decode())
     return {

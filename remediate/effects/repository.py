@@ -2,9 +2,9 @@
 
 import copy
 import posixpath
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from fnmatch import fnmatchcase
-from functools import cached_property
+from functools import cached_property, partial
 
 from remediate.config.model import Config, Options
 from remediate.effects.analyse import analyse
@@ -20,6 +20,7 @@ from remediate.skills.find import Finder
 from remediate.skills.scope import Scope
 from remediate.skills.skill import Place, Skill
 from remediate.skills.tree import Tree, folders_above, join
+from remediate.skills.versions import Versions
 from remediate.skills.walk import Listing
 
 
@@ -34,12 +35,12 @@ class Repository:
         self.finder = Finder(tree, scope.top, listing)
         self.places = {place.path: place for place in self.finder.places()}
         self.problems: dict[str, Problem] = {}
-        self._versions: dict[tuple[str, str], Skill] = {}  # shared with all later repositories
+        self._versions = Versions(self.problems)
         self._facts: dict[str, Facts | None] = {}
         self._followers: dict[tuple[str, ...], Follower] = {}
         self._ownership = Ownership(tree, scope.top, listing)
         names = (place.name for place in self.places.values())
-        self.callers = Callers(tree, listing.files, names, self._readable)
+        self.callers = Callers(tree, listing.files, names, self._readable())
         self._writable = set(scope.targets)
         targets = set(scope.targets)
         for place in self.places.values():
@@ -71,7 +72,7 @@ class Repository:
         if path not in self._facts:
             self._facts[path] = None
             try:
-                if skill := self._skill(path):
+                if skill := self._versions.in_tree(self.places[path], self.tree):
                     self._facts[path] = self._classed(analyse(skill, self._follower(skill)))
             except UnreadableError as error:
                 self.problems[path] = Problem(error.path, error.reason)
@@ -92,15 +93,13 @@ class Repository:
                 if any(other.path == half.path for other in edits):
                     after.places.setdefault(half.path, half)
         if len(after.places) != len(self.places):
-            after.callers = self.callers.after_split(after._readable)
+            after.callers = self.callers.after_split(after._readable())
             vars(after).pop("selected", None)
         return after
 
-    def version(self, path: str, text: str) -> Skill:
-        """The skill at `path` as it reads with this text, which is parsed only once."""
-        if (path, text) not in self._versions:
-            self._versions[path, text] = Skill(self.places[path], text)
-        return self._versions[path, text]
+    def version(self, path: str, text: str | None) -> Skill:
+        """The skill at `path` as it reads with this text."""
+        return self._versions.with_text(self.places[path], text)
 
     def may_write(self, path: str) -> bool:
         return self._is_asked_for(path) and self.tree.real(path) == path
@@ -151,8 +150,9 @@ class Repository:
                 return Reason("a skill that CI runs unattended calls it", call.evidence)
         return None
 
-    def _readable(self) -> list[Skill]:
-        return [skill for path in self.places if (skill := self._skill(path))]
+    def _readable(self) -> Callable[[], list[Skill]]:
+        """Holds no reference back, so that a repository is freed as soon as it is done."""
+        return partial(self._versions.readable, self.places.values(), self.tree)
 
     def _is_selected(self, place: Place) -> bool:
         return self._is_asked_for(place.path) and not self.is_named(place, self.config.exclude)
@@ -160,13 +160,6 @@ class Repository:
     def _is_asked_for(self, path: str) -> bool:
         around = {path, *folders_above(path)}
         return around.isdisjoint(self.scope.skipped) and not around.isdisjoint(self._writable)
-
-    def _skill(self, path: str) -> Skill | None:
-        try:
-            return self.version(path, self.tree.read(path) or "")
-        except UnreadableError as error:
-            self.problems[path] = Problem(error.path, error.reason)
-            return None
 
     def _follower(self, skill: Skill) -> Follower:
         root = skill.root.path

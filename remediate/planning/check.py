@@ -36,7 +36,7 @@ def bare_line(line: str, folder: str = "") -> str:
 
 
 def _header_faults(edit: FileChange, after: Repository) -> Iterator[str]:
-    old, new = (after.version(edit.path, text or "").header for text in (edit.before, edit.after))
+    old, new = (after.version(edit.path, text).header for text in (edit.before, edit.after))
     if old.source == new.source:
         return
     if new.problem:
@@ -71,7 +71,7 @@ def _parser() -> Any:
 
 def _lost_lines(edits: list[FileChange], after: Repository) -> Iterator[str]:
     for edit in edits:
-        old = after.version(edit.path, edit.before or "")
+        old = after.version(edit.path, edit.before)
         body = old.text[old.header.body_start :]
         if (edit.after or "").endswith(body):
             continue
@@ -91,5 +91,5 @@ def _shape_faults(edit: FileChange, after: Repository) -> Iterator[str]:
         return [(b.kind, len(b.item.lineage()) if b.item else 0) for b in document.outline.blocks]
 
     facts = after.facts(edit.path)
-    if facts is None or shape(facts.skill) != shape(after.version(edit.path, edit.before or "")):
+    if facts is None or shape(facts.skill) != shape(after.version(edit.path, edit.before)):
         yield "it would change the structure of the Markdown"

@@ -20,6 +20,7 @@ from remediate.skills.tree import Tree, is_within, join
 from remediate.skills.walk import walk
 
 _SKILLS_FOR_WORKERS = 150  # below this, starting them costs more than they save
+_OBJECTS_TO_COLLECT = 100_000
 
 Progress = Callable[[int, int], None]
 _waiting: dict[int, Repository] = {}  # what forked workers inherit
@@ -29,7 +30,13 @@ def make_plan(
     paths: Sequence[str | os.PathLike[str]], options: Options, progress: Progress
 ) -> Plan:
     base, repositories, problems = find_repositories(paths, options)
-    parts = list(_plan_each(repositories, progress))
+    was_collecting = gc.isenabled()
+    gc.disable()  # outlines are many small objects, all in use until their repository is done
+    try:
+        parts = list(_plan_each(repositories, progress))
+    finally:
+        if was_collecting:
+            gc.enable()
     return Plan(
         base,
         tuple(sorted((s for part in parts for s in part.skills), key=lambda skill: skill.path)),
@@ -136,14 +143,9 @@ def _plan_waiting(index: int) -> Plan:
 
 
 def _plan_one(start: Repository, advance: Callable[[int], None]) -> Plan:
-    """Outlines are many small objects that all stay in use, so collecting meanwhile is waste."""
-    was_collecting = gc.isenabled()
-    gc.disable()
-    try:
-        for place in start.selected:
-            start.facts(place.path)
-            advance(1)
-        return report(start, harden(start))
-    finally:
-        if was_collecting:
-            gc.enable()
+    if gc.get_count()[0] > _OBJECTS_TO_COLLECT:  # what the repositories before it left
+        gc.collect(0)
+    for place in start.selected:
+        start.facts(place.path)
+        advance(1)
+    return report(start, harden(start))

@@ -30,6 +30,7 @@ def is_known(program: str) -> bool:
     return _is_listed(program) or bool(entry(program).name) or program.startswith("python")
 
 
+@cache
 def is_little_known(program: str) -> bool:
     """Whether the catalogue says so little of a program that its subcommands' names are a guide."""
     known = entry(program)
@@ -38,6 +39,7 @@ def is_little_known(program: str) -> bool:
     return len(known.rules) <= _FEW_RULES
 
 
+@cache
 def _is_listed(program: str) -> bool:
     return any(program in _classes()[name] for name in ("reads", "writes", "tasks"))
 
@@ -62,8 +64,8 @@ def writes_files(command: Command) -> bool:
         return not is_temporary(command.args[command.args.index("-o") + 1])
     if program in writes:
         return not any(map(is_temporary, command.args))
-    words = [*(arg for arg in command.args if arg[:1] == "-"), *operands(command)[:1]]
-    return any(f"{program}:{word}" in writes or f"*:{word}" in writes for word in words)
+    listed = (w for w in command.args if f"{program}:{w}" in writes or f"*:{w}" in writes)
+    return any(word[:1] == "-" or word in operands(command)[:1] for word in listed)
 
 
 def task_of(command: Command) -> str:

@@ -1,9 +1,8 @@
 """The client's permission rules, such as `Bash(git push *)`, matched as the client matches them."""
 
-import fnmatch
 import re
-from functools import cache
 
+from remediate.shell.arguments import glob
 from remediate.shell.commands import Command
 
 _SEEN_THROUGH = re.compile(
@@ -37,13 +36,7 @@ def covers(rule: str, command: Command) -> bool:
 def _matches(pattern: str, text: str) -> bool:
     if pattern.endswith(" *") and pattern.count("*") == 1 and text == pattern[:-2]:
         return True
-    return bool(_compiled(pattern).match(text))
-
-
-@cache
-def _compiled(pattern: str) -> re.Pattern[str]:
-    # Only `*` is special. fnmatch's translation does not backtrack, however many there are.
-    return re.compile(fnmatch.translate(re.sub(r"[?[]", r"[\g<0>]", pattern)))
+    return glob(pattern, text)
 
 
 def is_in_sight(command: Command, line: str) -> bool:
