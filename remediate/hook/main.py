@@ -96,13 +96,15 @@ def main() -> None:
 
 class _Json:
     strict = True
-    object_hook = object_pairs_hook = None
     parse_int, parse_float, parse_constant = int, float, float
+
+    def __getattr__(self, hook: str) -> None:
+        """No hook is set. A Python release can ask for a new one, as 3.15 did."""
 
 
 def _parse(data: bytes) -> "Any":
     text = data.decode(errors="replace").lstrip("\ufeff").strip()
-    value, end = make_scanner(_Json)(text, 0)  # type: ignore[arg-type]
+    value, end = make_scanner(_Json())(text, 0)  # type: ignore[arg-type]
     if end < len(text):
         raise ValueError("there is text after the JSON value")
     return value

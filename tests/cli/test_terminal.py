@@ -37,7 +37,9 @@ def test_diff_is_a_coloured_review_unless_no_color_is_set(repo, monkeypatch):
     assert "--show-guard" in screen
     assert "diff --git" not in screen
     monkeypatch.setenv("NO_COLOR", "1")
-    assert "\x1b" not in converse(repo, "diff")[1]
+    after_any_progress_bar = converse(repo, "diff")[1].rpartition("\x1b[2K")[2]
+    assert "--show-guard" in after_any_progress_bar
+    assert "\x1b" not in after_any_progress_bar
 
 
 @pytest.mark.parametrize(("answer", "status", "count"), [("y", 0, 2), ("", 0, 1), ("\x03", 130, 1)])

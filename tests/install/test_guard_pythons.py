@@ -1,4 +1,4 @@
-"""The guard, as `apply` installs it, on the oldest Python that it supports."""
+"""The guard, as `apply` installs it, on the oldest Python and the newest."""
 
 import json
 import os
@@ -7,6 +7,8 @@ import sys
 
 import pytest
 from support import PROJECT, run
+
+pytestmark = pytest.mark.parametrize("version", ["3.9", "3.15"])
 
 JUDGE = """
 import json, sys
@@ -24,8 +26,8 @@ def hardened(project):
     return project
 
 
-def test_the_hook_answers(hardened, find_python, tmp_path):
-    (tmp_path / "python3").symlink_to(find_python("python3.9"))
+def test_the_hook_answers(version, hardened, find_python, tmp_path):
+    (tmp_path / "python3").symlink_to(find_python(f"python{version}"))
     settings = json.loads((hardened / ".claude/settings.json").read_bytes())
     hook = settings["hooks"]["PreToolUse"][-1]["hooks"][0]["command"]
     env = {
@@ -43,16 +45,17 @@ def test_the_hook_answers(hardened, find_python, tmp_path):
     assert verdict("sh -c 'git push --force origin main'") == "deny"
     assert verdict("git push origin HEAD") == "ask"
     assert verdict("git push --dry-run") == ""
-    assert list(tmp_path.rglob("policy.cpython-39.pyc")), "another Python ran the guard"
+    bytecode = f"policy.cpython-{version.replace('.', '')}.pyc"
+    assert list(tmp_path.rglob(bytecode)), "another Python ran the guard"
 
 
-def test_every_listed_command_is_judged_as_on_this_python(hardened, find_python):
+def test_every_listed_command_is_judged_as_on_this_python(version, hardened, find_python):
     lines = (PROJECT / "tests/shell/verdicts.txt").read_text("utf-8").splitlines()
     texts = json.dumps([line.partition(" ")[2].replace("⏎", "\n") for line in lines])
     arguments = ["-I", "-S", "-B", "-c", JUDGE, hardened / ".claude/hooks"]
-    old, new = (
+    theirs, ours = (
         subprocess.check_output([python, *arguments], input=texts, text=True).splitlines()
-        for python in (find_python("python3.9"), sys.executable)
+        for python in (find_python(f"python{version}"), sys.executable)
     )
-    assert old == new
-    assert len(set(old)) > 50
+    assert theirs == ours
+    assert len(set(ours)) > 50
