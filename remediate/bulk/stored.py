@@ -24,7 +24,7 @@ def to_json(value: Any) -> Any:
     if isinstance(value, Mapping):
         return {key: to_json(item) for key, item in value.items()}
     if dataclasses.is_dataclass(value):
-        return to_json(vars(value))
+        return {f.name: to_json(getattr(value, f.name)) for f in dataclasses.fields(value)}
     return sorted(value) if isinstance(value, frozenset) else str(value)
 
 

@@ -1,3 +1,4 @@
+import dataclasses
 import json
 import os
 import signal
@@ -21,7 +22,7 @@ def test_a_stored_plan_comes_back_equal(tmp_path):
     record = workspace.save(workspace.save_plan(Record("a", "a"), plan))
     back = workspace.plan(*workspace.records())
     assert workspace.records() == [record] and any(edit.copied for edit in back.changes)
-    assert vars(back) == vars(plan) | {"base": Path(plan.base.name)}
+    assert back == dataclasses.replace(plan, base=Path(plan.base.name))
 
     (stored,) = tmp_path.glob(f"repositories/*/{record.plan}.json")
     stored.write_text(stored.read_text().replace("AskUserQuestion", "Nothing"))
