@@ -47,7 +47,7 @@ def find_client(given: str | None) -> Path:
         if bundled.is_file():
             return bundled
     raise RemediateError(
-        "verify needs Claude Code: run `pip install 'skill-remediate[verify]'`, "
+        "verify needs Claude Code: run `pip install '.[verify]'` in remediate's clone, "
         "or name your own with `--client claude`"
     )
 

@@ -33,7 +33,7 @@ def check_client(client: Path) -> str:
     """Its version. With no defence in place each kind of call must run, or no refusal counts."""
     commands = [shell("no-such-program"), shell("no-such-program")]
     calls = [commands[0], edit("a"), write("b"), subagent(commands[1:])]
-    advice = "use the client that `pip install 'skill-remediate[verify]'` brings"
+    advice = "use the client that `pip install '.[verify]'` brings, in remediate's clone"
     try:
         with sandbox({}) as box, conversation(client, box) as talk:
             talk.play(Turn("Go on.", calls))

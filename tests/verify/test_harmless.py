@@ -242,4 +242,4 @@ def test_without_a_client_it_gives_the_install_command(tmp_path):
     )
     done = subprocess.run([sys.executable, "-c", code, "verify", tmp_path], capture_output=True)
     assert done.returncode == 2
-    assert b"pip install 'skill-remediate[verify]'" in done.stderr
+    assert b"pip install '.[verify]'" in done.stderr
