@@ -38,6 +38,7 @@ class Follower:
     ) -> None:
         self.tree, self.top, self.folders, self.rules = tree, top, folders, rules
         self._followed: dict[tuple[str, str], Effects] = {}
+        self._found: dict[str, str | None] = {}
 
     def effects(self, command: Command, evidence: Evidence, depth: int = 0) -> Effects:
         found = Effects()
@@ -58,6 +59,11 @@ class Follower:
 
     def find(self, written: str) -> str | None:
         """The file in this repository that a path in the skill's text stands for."""
+        if written not in self._found:
+            self._found[written] = self._look_for(written)
+        return self._found[written]
+
+    def _look_for(self, written: str) -> str | None:
         relative = re.sub(r"^.*(?:[}>)]|\$\w+|~)/", "", written)
         parts = relative.split("/")
         tails = ["/".join(parts[n:]) for n in range(1, len(parts))]

@@ -8,7 +8,7 @@ from functools import partial
 
 from remediate.effects import limits
 from remediate.effects.facts import Action, Standing
-from remediate.effects.prose import OWN_QUESTION
+from remediate.effects.prose import quotes_a_question
 from remediate.effects.reading import Reading
 from remediate.effects.steps import Role
 from remediate.model import Layer
@@ -77,7 +77,7 @@ def _rank(reading: Reading, start: int, gate: _Gate) -> tuple[int, ...]:
     """The stronger first; then the step that asks, ahead of a later "after approval, do…"."""
     line = gate.block.line
     is_just_before = line < start and reading.steps.count_between(line, start) <= 1
-    is_own = line == start and OWN_QUESTION.search(gate.block.text) is not None
+    is_own = line == start and quotes_a_question(gate.block.text)
     return -gate.layer, not is_own, not is_just_before, line > start, -line
 
 
@@ -98,6 +98,7 @@ def _gates(reading: Reading) -> Iterator[_Gate]:
         if block.kind in ("paragraph", "row"):
             prose = reading.prose(block)
             for start, end in lexicon.spans("confirm", prose.low):
+                reading.count(1)
                 sentence = prose.sentence(start, end)
                 if not lexicon.has("unattended", sentence) or lexicon.has("forbid", sentence[:12]):
                     yield _Gate(block, Layer.SENTENCE, sentence)

@@ -2,22 +2,32 @@
 
 import re
 from bisect import bisect_left
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import accumulate
 
 from remediate.effects.lexicon import Lexicon
 from remediate.skills.outline import Block
 
-OWN_QUESTION = re.compile(r"""["“「][^"”」]+[?？][^"”」]{0,100}["”」]""")
+_QUESTION = re.compile(r"""["“「][^"”」]{1,1000}[?？][^"”」]{0,100}["”」]""")
 # These two start with the character that they look for, which lets a search skip ahead to it.
 _SPAN = re.compile(r"(`(?<!``)`?)(?!`)(.+?)(?<!`)\1(?!`)")
 _SENTENCE_END = re.compile(r"[.!?;。！？；](?:(?<=[。！？；])|(?= )(?<!\be\.g.)(?<!\bi\.e.))")
 _ASIDE = re.compile(r"\([^()]*\)|（[^（）]*）")
-_COMMENT = re.compile(r"<!--.*?-->", re.S)
+_COMMENT = re.compile(r"<!--.*?(-->|\Z)", re.S)
 _OPENING_CLAUSE = re.compile(r"^[^,，、:：→]*[,，、:：→]")
 _LABEL = 16  # a line this short, such as "Never", labels what follows without a colon
 _LEAD_IN = 50  # a "never" further than this from a lead-in's colon is about something else
 _WINDOW = 400  # no sentence is read further than this from the word in question
+
+
+@lru_cache(maxsize=256)
+def quotes_a_question(text: str) -> bool:
+    return ("?" in text or "？" in text) and _QUESTION.search(text) is not None
+
+
+def _without_comment(comment: re.Match[str]) -> str:
+    """One that is never closed stays. It is matched all the same, so as to be scanned only once."""
+    return "\n" * comment[0].count("\n") if comment[1] else comment[0]
 
 
 class Prose:
@@ -27,7 +37,7 @@ class Prose:
         self.block, self.lexicon = block, lexicon
         text = block.text.replace("**", "")
         if "<!--" in text:
-            text = _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), text)
+            text = _COMMENT.sub(_without_comment, text)
         self._breaks: list[int] = []
         if "\n" in text:
             lines = [line.strip(" \t\r>") for line in text.split("\n")]

@@ -81,16 +81,16 @@ class Repository:
         return self._facts[path]
 
     def changed(self, edits: Iterable[FileChange]) -> "Repository":
-        edits = list(edits)
+        edited = {edit.path: edit for edit in edits}
         after = copy.copy(self)
-        after.tree = self.tree.changed(edits)
+        after.tree = self.tree.changed(edited.values())
         after.places = dict(self.places)
         after._facts = dict(self._facts)
-        for edit in edits:
-            after._facts.pop(edit.path, None)
-            if edit.path in self.places:
-                half = self.places[edit.path].execute_half
-                if any(other.path == half.path for other in edits):
+        for path in edited:
+            after._facts.pop(path, None)
+            if path in self.places:
+                half = self.places[path].execute_half
+                if half.path in edited:
                     after.places.setdefault(half.path, half)
         if len(after.places) != len(self.places):
             after.callers = self.callers.after_split(after._readable())

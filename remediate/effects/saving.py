@@ -6,16 +6,20 @@ from remediate.effects.reading import Order, Reading
 from remediate.shell import local
 from remediate.skills.outline import Item, Section
 
-_DOCUMENT = re.compile(r"[^\s`\"'(（「：:，*]+\.(?:mdx?|rst|adoc|html|docx|pdf)\b(?!\]\()")
-_PLACEHOLDER = re.compile(r"[{<$][\w{}<>-]*(?:path|file)[\w{}<>-]*", re.I)
+_IN_PATH = r"[^\s`\"'(（「：:，*]"
+_DOCUMENT = re.compile(rf"(?<!{_IN_PATH}){_IN_PATH}+\.(?:mdx?|rst|adoc|html|docx|pdf)\b(?!\]\()")
+_PLACEHOLDER = re.compile(r"[{<$][\w{}<>-]{0,200}(?:path|file)[\w{}<>-]*", re.I)
 _OTHER_PATH = re.compile(r"[\w}>\]]\.[a-z]{1,5}\b(?<!e\.g)")
-_EXAMPLE = re.compile(r"\((?:e\.g\.|for example|such as|例)[^)]*\)|\[[^\]]*\]\([^)]*\)")
+_EXAMPLE = re.compile(
+    r"\((?:e\.g\.|for example|such as|例)[^)]{0,999}\)|\[[^\]]{0,999}\]\([^)]{0,999}\)"
+)
 _WORKING_FILE = re.compile(
     r"\b(?:logs?|state|progress|todo|changelog|readme)\.|(?:^|/)(?:logs?|state|\.work)/", re.I
 )
 _AGENT_FILE = re.compile(
     r"(?i)(CLAUDE|AGENTS)(\.local)?\.md|(SKILL\.md|settings[.a-z]*json)|\bskills\b"
 )
+_FOLDER_CHARS = 80
 _OBJECT_CHARS = 70  # how far from its verb the file that is changed may be named
 
 
@@ -64,8 +68,8 @@ def _paths(text: str) -> list[str]:
 
 def _is_scratch(reading: Reading, path: str) -> bool:
     """The skill may give the file's folder only once, elsewhere."""
-    lines = "\n".join(line for line in reading.outline.lines if path in line)
-    spellings = re.findall(rf"[^\s`]{{0,80}}{re.escape(path)}", lines)
+    before = reading.document.text.split(path)[:-1]
+    spellings = (re.split(r"[\s`]", text[-_FOLDER_CHARS:])[-1] + path for text in before)
     return any(map(local.is_temporary, [path, *spellings]))
 
 

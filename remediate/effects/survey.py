@@ -3,11 +3,12 @@
 import re
 from collections import defaultdict
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from remediate.effects import limits
 from remediate.effects.commands import Follower
 from remediate.effects.facts import Action, Edit, Standing
-from remediate.effects.prose import OWN_QUESTION
+from remediate.effects.prose import quotes_a_question
 from remediate.effects.reading import Order, Reading, Run
 from remediate.effects.saving import agent_files, saved_document
 from remediate.effects.standing import standing_at
@@ -147,13 +148,17 @@ def _action_of(
     runs = (run.command for run in reading.runs_between(unit.line, unit.end))
     if (block.kind == "heading" and not is_in_flow) or (is_title and any(map(is_preview, runs))):
         return None
-    if order.effect == "push":
-        near = " ".join(reading.outline.lines[max(unit.line - 4, 0) : unit.end])
-        if not _GIT.search(near) and max(near, default="") < _FIRST_CJK:
-            return None
+    if order.effect == "push" and not _may_be_about_git(reading, unit):
+        return None
     line = _after_confirmation(reading, order, unit) if is_title or subject else order.line
     evidence = reading.document.evidence(order.line)
     return Action(kind, evidence, line, standing, subject=subject, effect=order.effect)
+
+
+@lru_cache(maxsize=1)
+def _may_be_about_git(reading: Reading, unit: Step | Section) -> bool:
+    near = " ".join(reading.outline.lines[max(unit.line - 4, 0) : unit.end])
+    return _GIT.search(near) is not None or max(near, default="") >= _FIRST_CJK
 
 
 def _after_confirmation(reading: Reading, order: Order, unit: Step | Section) -> int:
@@ -163,7 +168,7 @@ def _after_confirmation(reading: Reading, order: Order, unit: Step | Section) ->
         text = reading.prose(block).low if block.kind == "paragraph" else ""
         has = reading.lexicon.has
         asks = "askuserquestion" in text or (has("confirm", text) and not has("approved", text))
-        if asks or OWN_QUESTION.search(text):
+        if asks or quotes_a_question(text):
             return block.line
     return order.line
 

@@ -52,7 +52,7 @@ def _header_faults(edit: FileChange, after: Repository) -> Iterator[str]:
             yield "another header key would change"
 
 
-@lru_cache(maxsize=1024)  # one pass's new header is the next one's old
+@lru_cache(maxsize=4096)  # one pass's new header is the next one's old
 def _strictly(source: str) -> dict[str, Any] | None:
     from ruamel.yaml.error import YAMLError
 

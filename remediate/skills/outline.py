@@ -19,7 +19,8 @@ MARKER = "<!-- remediate:"
 # blanked, which spares most of its events; and as that copy is ASCII, its offsets are ours.
 _BLANK_INLINE = bytes.maketrans(b"`[]_\\&<!\r\x00\x01", b"xxxxxxxx x`")
 _TAG_LINE = re.compile(rb"\n<(/?)([A-Za-z][\w-]+)(?: [^<>\n]*)?>[ \t\r]*(?=\n|\Z)")
-_COMMENT_BLOCK = re.compile(rb"\n *<!--(?:(?!-->|```).)*-->[ \t\r]*(?=\n|\Z)", re.S)
+# Group 1 is optional so that a comment with no proper end is scanned only once.
+_COMMENT_BLOCK = re.compile(rb"\n *<!--(?:(?!-->|```).)*+(-->[ \t\r]*(?=\n|\Z))?", re.S)
 _FENCE_LINE = re.compile(rb"\n[ \t]*(`{3,})([^`\n]*)")
 _INNER_FENCE = re.compile(r"\n[ \t]*```\w")
 _LIST_MARKER = re.compile(r"[ \t>]*((\d+)[.)]|[-*+])( {1,4}(?! )|[ \t]?)")
@@ -273,7 +274,7 @@ class Outline:
 
 def _mask(raw: bytes) -> str:
     if b"<" in raw:
-        raw = _COMMENT_BLOCK.sub(lambda comment: re.sub(rb"[^\n]", b" ", comment[0]), raw)
+        raw = _COMMENT_BLOCK.sub(lambda c: re.sub(rb"[^\n]", b" ", c[0]) if c[1] else c[0], raw)
         raw = _TAG_LINE.sub(lambda tag: b"\n# ".ljust(len(tag[0]), b"x"), raw)
     raw = raw.replace(b"```", b"\1\1\1").replace(b"\1``", b"\1\1\1").replace(b"\1`", b"\1\1")
     return raw.replace(b"**", b"xx").translate(_BLANK_INLINE).decode()

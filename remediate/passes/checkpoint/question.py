@@ -5,7 +5,7 @@ import re
 from itertools import pairwise, takewhile
 
 from remediate.effects.facts import Action
-from remediate.effects.prose import OWN_QUESTION
+from remediate.effects.prose import quotes_a_question
 from remediate.effects.reading import Reading
 from remediate.passes.checkpoint.placement import Spot
 from remediate.passes.wording import Wording, inert
@@ -36,7 +36,7 @@ def checkpoint_text(reading: Reading, spot: Spot, say: Wording) -> str:
     deferred = "checkpoint.deferred" if is_one else "checkpoint.deferred_any"
     when = say(deferred if spot.is_deferred else "checkpoint.always")
     asking = spot.confirmation
-    if asking and OWN_QUESTION.search(asking.text):
+    if asking and quotes_a_question(asking.text):
         text = say("checkpoint.upgrade_own")
     else:
         key = "ask" if asking is None else "upgrade" if asking.line < spot.line else "upgrade_below"
