@@ -7,8 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from ahocorasick_rs import AhoCorasick
-
+from remediate.effects.finder import Finder, finder
 from remediate.effects.lexicon import lexicon_for
 from remediate.effects.prose import Prose
 from remediate.effects.steps import Role, Steps
@@ -35,16 +34,16 @@ class _Mentions:
     """Which other skills a text names, with the `-execute` halves that they may come to have."""
 
     def __init__(self, names: Iterable[str]) -> None:
-        self._names = set(names) - {""}
+        self._marked = [mark + name for name in set(names) - {""} for mark in _BEFORE_NAME]
         self._found: dict[Skill, list[str]] = {}
 
     @cached_property
-    def _finder(self) -> AhoCorasick:
-        return AhoCorasick([mark + name for name in self._names for mark in _BEFORE_NAME])
+    def _find(self) -> Finder:
+        return finder(self._marked)
 
     def of(self, skill: Skill) -> list[str]:
         if skill not in self._found:
-            found = set(self._finder.find_matches_as_strings(skill.text, overlapping=True))
+            found = {self._marked[index] for index, _, _ in self._find(skill.text)}
             if EXECUTE in skill.text:
                 found |= {half for marked in found if (half := marked + EXECUTE) in skill.text}
             self._found[skill] = sorted({marked[1:] for marked in found} - {skill.name})

@@ -9,7 +9,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ahocorasick_rs import AhoCorasick
+from remediate.effects.finder import finder
 
 _CONTEXT = 120  # characters around a verb that can say what it acts on
 _SCRIPTS = {"ja": ("ぁ", "ヿ"), "ko": ("가", "힣"), "zh": ("一", "鿿")}
@@ -48,7 +48,7 @@ class Lexicon:
                 for word in entry["words"]:
                     verbs.setdefault(word, []).append(verb)
         self._verbs = list(verbs.values())
-        self._finder = AhoCorasick(list(verbs))
+        self._find = finder(list(verbs))
 
     def __getitem__(self, concept: str) -> re.Pattern[str]:
         if concept not in self._patterns:
@@ -77,7 +77,7 @@ class Lexicon:
     def instructions(self, text: str) -> list[tuple[str, int, int]]:
         """Each verb in lower-case `text` that has its object and the form of an instruction."""
         found = []
-        for index, start, end in self._finder.find_matches_as_indexes(text, overlapping=True):
+        for index, start, end in self._find(text):
             if start and text[start].isascii() and "a" <= text[start - 1] <= "z":
                 continue
             lead = text[max(start - _CONTEXT, 0) : start]

@@ -3,11 +3,12 @@
 import os
 from collections.abc import Iterable, Iterator
 from fnmatch import fnmatchcase
+from pathlib import Path
 
 from remediate.config.model import Suppression
 from remediate.effects.repository import Repository
 from remediate.model import PASSES, Finding
-from remediate.skills.tree import is_within, join
+from remediate.skills.tree import is_within
 
 
 def suppression_of(check: str, subject: str, repository: Repository) -> Suppression | None:
@@ -24,9 +25,10 @@ def stale(used: Iterable[Suppression | None], repository: Repository) -> Iterato
     if not any(is_within(scope.config_folder, target) for target in scope.targets):
         return
     for suppression in set(repository.config.suppressions).difference(used):
-        path = join(
-            os.path.relpath(suppression.source.path, repository.tree.base).replace(os.sep, "/")
-        )
+        source = Path(os.path.normpath(suppression.source.path))
+        if not source.is_relative_to(repository.tree.base):
+            continue
+        path = source.relative_to(repository.tree.base).as_posix()
         was_run = suppression.check in repository.options.passes or suppression.check not in PASSES
         if was_run and is_within(path, scope.top):
             message = (

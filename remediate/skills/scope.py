@@ -37,6 +37,8 @@ def resolve(paths: Iterable[str | os.PathLike[str]]) -> tuple[Path, list[Scope]]
             targets.update({repository: [repository] for repository in _repositories(path)})
     if not anchors:
         raise RemediateError("no path was given; name a repository, a skill or a folder of them")
+    if len({anchor.anchor for anchor in anchors}) > 1:
+        raise RemediateError("the paths are on different drives; run once for each")
     base = Path(os.path.commonpath(anchors))
 
     def relative(path: Path) -> str:

@@ -73,7 +73,10 @@ class Tree:
 
     def _resolve(self, path: str) -> str:
         if path not in self._real:
-            real = os.path.relpath(os.path.realpath(self._prefix + path), self.base)
+            try:
+                real = os.path.relpath(os.path.realpath(self._prefix + path), self.base)
+            except ValueError:  # on another drive
+                real = ".."
             self._real[path] = join(real.replace(os.sep, "/"))
         return self._real[path]
 
