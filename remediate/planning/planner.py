@@ -100,10 +100,8 @@ def _repositories(
 
 
 def _plan_each(repositories: list[Repository], progress: Progress) -> Iterator[Plan]:
-    """Forking is safe only on Linux, and only while no other thread could hold a lock."""
     total, done = sum(len(repository.selected) for repository in repositories), 0
-    workers = min(os.cpu_count() or 1, len(repositories))
-    can_fork = sys.platform == "linux" and threading.active_count() == 1
+    workers = min(_cores(), len(repositories))
 
     def advance(skills: int) -> None:
         nonlocal done
@@ -114,7 +112,7 @@ def _plan_each(repositories: list[Repository], progress: Progress) -> Iterator[P
         while repositories:
             yield _plan_one(repositories.pop(), advance)
 
-    if total < _SKILLS_FOR_WORKERS or workers < 2 or not can_fork:
+    if total < _SKILLS_FOR_WORKERS or workers < 2:
         yield from in_turn()
         return
     import multiprocessing
@@ -136,6 +134,13 @@ def _plan_each(repositories: list[Repository], progress: Progress) -> Iterator[P
                 yield part
     finally:
         _waiting.clear()
+
+
+def _cores() -> int:
+    """How many may be used. Forking is safe only on Linux, while no thread could hold a lock."""
+    if sys.platform == "linux" and threading.active_count() == 1:
+        return len(os.sched_getaffinity(0))
+    return 1
 
 
 def _plan_waiting(index: int) -> Plan:

@@ -8,7 +8,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
-__all__ = ["Rule", "is_preview", "judge", "operands", "programs", "rules", "triggers"]
+__all__ = ["Rule", "is_preview", "judge", "operands", "programs", "rules", "shortest", "triggers"]
 
 _DRY_RUN = ("--dry-run", "--dryrun", "--dry_run", "--dryRun", "-dry-run", "--what-if", "--noop")
 _OFF = {"false", "False", "none", "no", "0"}
@@ -61,19 +61,31 @@ def triggers(names: "Iterable[str] | None" = None) -> dict[str, set[str]]:
     rules for any program, and as a word it means that the program's name is all there is to go by.
     """
     found = {}
+    by_entry: dict[str, set[str]] = {}  # an entry may have several names
+    everyday = " ".join(choices("@everyday"))
     for name in [*(programs() if names is None else names), "*"]:
-        words = {word for rule in _stops(name) for word in _needed(rule)}
-        if words:
-            shortest = {w for w in words if not any(o != w and o in w for o in words)}
-            found[name.strip("*")] = shortest
+        own = entry(name).name
+        if own not in by_entry:
+            by_entry[own] = shortest({w for rule in _stops(name) for w in _needed(rule, everyday)})
+        if by_entry[own]:
+            found[name.strip("*")] = by_entry[own]
     return found
+
+
+def shortest(words: set[str]) -> set[str]:
+    """The words that hold none of the others."""
+    kept: set[str] = set()
+    for word in sorted(words, key=len):
+        if not any(map(word.__contains__, kept)):
+            kept.add(word)
+    return kept
 
 
 def _stops(program: str) -> list[Rule]:
     return [rule for rule in entry(program).rules if rule.verdict != "pass"]
 
 
-def _needed(rule: Rule) -> list[str]:
+def _needed(rule: Rule, everyday: str) -> list[str]:
     """The fixed parts of the term that is rarest in everyday commands; of equals, the last."""
     options = [[""]]
     for term in rule.terms:
@@ -86,7 +98,6 @@ def _needed(rule: Rule) -> list[str]:
             continue
         globs = choices(term.partition(":")[2] if term.startswith(SUBJECTS) else term)
         options.append([max(glob.split("*"), key=len) for glob in globs])
-    everyday = " ".join(choices("@everyday"))
     return min(
         reversed(options),
         key=lambda words: sum(everyday.count(word) + 9 * (len(word) < 2) for word in words),

@@ -6,6 +6,7 @@ SUBJECTS = ("any:", "env:", "says:", "line:", "path:", "via:", "writes:")
 
 _sections: dict[str, str] = {}
 _entries: "dict[str, Entry]" = {}
+_lists: dict[str, list[str]] = {}
 
 
 class Rule:
@@ -125,11 +126,10 @@ def choices(term: str) -> list[str]:
     """The alternatives in `a|b|@list`."""
     found = []
     for choice in term.split("|"):
-        if choice.startswith("@"):
+        if choice.startswith("@") and choice not in _lists:
             lines = sections()[choice].split("\n")[1:]
-            found += [word for line in lines if line[:1] != "#" for word in line.split()]
-        else:
-            found.append(choice)
+            _lists[choice] = [word for line in lines if line[:1] != "#" for word in line.split()]
+        found += _lists.get(choice, [choice])
     return found
 
 

@@ -11,7 +11,7 @@ from functools import cache
 from typing import Any
 
 from remediate.shell.arguments import glob
-from remediate.shell.catalogue import operands, programs, triggers
+from remediate.shell.catalogue import operands, programs, shortest, triggers
 from remediate.shell.commands import read_commands
 from remediate.shell.embedded import CALLS
 from remediate.shell.entries import entry
@@ -68,10 +68,10 @@ def _programs() -> list[str]:
     return programs()
 
 
+@cache
 def _runs(word: str) -> str:
     return "*".join(re.findall(r"[A-Za-z0-9]+", word))
 
 
 def _shortest(words: set[str]) -> tuple[str, ...]:
-    """The words that hold none of the others."""
-    return tuple(sorted(w for w in words if not any(o != w and o in w for o in words)))
+    return tuple(sorted(shortest(words)))
