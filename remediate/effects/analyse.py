@@ -1,5 +1,7 @@
 """Put together the facts about one skill."""
 
+from functools import lru_cache
+
 from remediate.effects.classify import against_read_only, declaration_in, for_read_only
 from remediate.effects.commands import Follower
 from remediate.effects.facts import Edit, Facts, Standing
@@ -34,6 +36,8 @@ def analyse(skill: Skill, follower: Follower) -> Facts:
     verdict = against_read_only(purpose, found, actions, is_handbook=handbook)
     verdict = verdict or for_read_only(reading, skill, purpose, declaration)
     unknown = tuple(dict.fromkeys([*found.opaque, *found.unknown]))
+    if not actions:  # then the passes hardly look at it again
+        reading.forget()
     return Facts(skill, *verdict, tuple(actions), unknown, reading, tuple(found.edits))
 
 
@@ -44,9 +48,14 @@ def _drop_advice(found: Survey) -> None:
     found.actions = [a for a in found.actions if a.effect not in ("edit", "save") or a.line in kept]
 
 
+@lru_cache(maxsize=32)  # skills share their references
+def _linked(path: str, text: str) -> Reading:
+    return Reading(Document(path, text))
+
+
 def _follow(link: Link, found: Survey, follower: Follower, is_expected: bool) -> None:
     try:
-        reading = Reading(Document(link.path, follower.tree.read(link.path) or ""))
+        reading = _linked(link.path, follower.tree.read(link.path) or "")
     except UnreadableError as error:
         found.opaque.append(Evidence(link.path, 1, error.reason))
         return

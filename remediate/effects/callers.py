@@ -151,6 +151,13 @@ def _search(pattern: str, path: str, text: str) -> Evidence | None:
     return None
 
 
+def _lines_with(word: str, text: str) -> Iterator[str]:
+    end = 0
+    while (at := text.find(word, end)) >= 0:
+        end = text.find("\n", at) + 1 or len(text)
+        yield text[text.rfind("\n", 0, at) + 1 : end]
+
+
 def _calls(skill: Skill, name: str, verbs: str = "call") -> Iterator[Call]:
     """A call is a verb such as "run" with the name, set off as one: `/x`, `x`, or "x skill"."""
     word = re.escape(name)
@@ -158,8 +165,7 @@ def _calls(skill: Skill, name: str, verbs: str = "call") -> Iterator[Call]:
         rf"(?<![\w/.-])(?:/(?:[\w-]+:)?{word}|(?<=[`\"'])(?:[\w-]+:)?{word}(?=[`\"'])"
         rf"|[\w-]+:{word}|{word}(?= skill\b))(?![A-Za-z0-9_/-]|\.\w)"
     )
-    lines = skill.text.replace("**", "").split("\n")
-    if not any(mention.search(line) for line in lines if name in line):
+    if not any(map(mention.search, _lines_with(name, skill.text.replace("**", "")))):
         return
     lexicon = lexicon_for(skill.text)
     try:

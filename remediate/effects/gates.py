@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import islice
 
 from remediate.effects import limits
 from remediate.effects.facts import Action, Standing
@@ -33,7 +34,8 @@ def with_gates(reading: Reading, actions: list[Action]) -> list[Action]:
     """Each action with the strongest confirmation that stands before it."""
     if not actions:
         return actions
-    gates = list(_gates(reading))
+    gates = list(islice(_gates(reading), limits.CONFIRMATIONS.most + 1))
+    limits.CONFIRMATIONS.check(reading.document.path, len(gates))
     limits.PAIRS.check(reading.document.path, len(gates) * len(actions))
     gated = []
     for action in actions:
@@ -98,7 +100,6 @@ def _gates(reading: Reading) -> Iterator[_Gate]:
         if block.kind in ("paragraph", "row"):
             prose = reading.prose(block)
             for start, end in lexicon.spans("confirm", prose.low):
-                reading.count(1)
                 sentence = prose.sentence(start, end)
                 if not lexicon.has("unattended", sentence) or lexicon.has("forbid", sentence[:12]):
                     yield _Gate(block, Layer.SENTENCE, sentence)
@@ -123,7 +124,7 @@ def _covers(reading: Reading, gate: _Gate, action: Action) -> bool:
     is_approval = gate.layer is Layer.SENTENCE or has("approval", gate.text)
     names_it = _names(reading, gate.text, action)
     if steps.at(gate.block.line) is None and steps.entry(gate.block) != steps.entry(block):
-        is_rule = steps.role(gate.block.section).value < Role.ROLLBACK.value
+        is_rule = steps.role(gate.block.section) < Role.ROLLBACK
         applies = names_it or (has("whole_run", gate.text) and gate.block.line < action.line)
         return is_approval and is_rule and applies and action.standing is not Standing.REFERENCE
     if gate.block is block:

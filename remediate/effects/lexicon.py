@@ -78,17 +78,21 @@ class Lexicon:
         """Each verb in lower-case `text` that has its object and the form of an instruction."""
         found = []
         for index, start, end in self._find(text):
-            if start and text[start].isascii() and "a" <= text[start - 1] <= "z":
+            if start and "a" <= text[start - 1] <= "z" and text[start].isascii():
                 continue
-            lead = text[max(start - _CONTEXT, 0) : start]
             for verb in self._verbs[index]:
                 form = self._sources[verb.language]["instruction"]
+                if not _compile(verb.after).match(text, end, end + _CONTEXT):
+                    continue
+                lead = text[max(start - _CONTEXT, 0) : start]
                 if (
                     _compile(form["after"]).match(text, end)
-                    and _compile(verb.after).match(text, end, end + _CONTEXT)
                     and _compile(form["before"]).search(lead[-40:])
                     and _compile(verb.before).search(lead)
-                    and _compile(verb.near).search(_clause(lead, text[start : end + _CONTEXT]))
+                    and (
+                        not verb.near
+                        or _compile(verb.near).search(_clause(lead, text[start : end + _CONTEXT]))
+                    )
                 ):
                     found.append((verb.effect, start, end))
                     break

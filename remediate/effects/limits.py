@@ -16,4 +16,5 @@ class Limit(NamedTuple):
 
 STATEMENTS = Limit(20_000, "commands and instructions")
 ACTIONS = Limit(5_000, "risky actions")
+CONFIRMATIONS = Limit(5_000, "confirmations")
 PAIRS = Limit(500_000, "pairs of a risky action and a confirmation")

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left
+from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from itertools import accumulate
 
@@ -38,7 +39,7 @@ class Prose:
         text = block.text.replace("**", "")
         if "<!--" in text:
             text = _COMMENT.sub(_without_comment, text)
-        self._breaks: list[int] = []
+        self._breaks: Sequence[int] = ()
         if "\n" in text:
             lines = [line.strip(" \t\r>") for line in text.split("\n")]
             self._breaks = [end - 1 for end in accumulate(len(line) + 1 for line in lines[:-1])]

@@ -58,6 +58,11 @@ class Reading:
             self._prose[block] = Prose(block, self.lexicon)
         return self._prose[block]
 
+    def forget(self) -> None:
+        """Let go of what is large, and can be worked out again."""
+        self._prose.clear()
+        vars(self).pop("text", None)
+
     @cached_property
     def text(self) -> str:
         """The author's body, in lower case."""
@@ -91,7 +96,7 @@ class Reading:
                 continue
             prose = self.prose(block)
             for effect, start, end in self.lexicon.instructions(prose.low):
-                self.count(1)
+                self._count(1)
                 is_code = prose.bare[start:end] != prose.low[start:end]
                 if not is_code and prose.is_meant(start, end) and self.is_meant(block):
                     words = prose.text[start : prose.bounds(start, end)[1]]
@@ -124,7 +129,7 @@ class Reading:
         in_place = above.item is block.item or above.item is None or block.item is None
         return above if above.kind == "paragraph" and is_beside and in_place else None
 
-    def count(self, statements: int) -> None:
+    def _count(self, statements: int) -> None:
         """Refuse the file once it has said more than can be weighed in a few seconds."""
         self._statements += statements
         limits.STATEMENTS.check(self.document.path, self._statements)
@@ -138,7 +143,7 @@ class Reading:
         if not text.strip() or not (at_load or self.is_meant(block)):
             return []
         commands = _commands(text)
-        self.count(len(commands))
+        self._count(len(commands))
         disowned = self._disowned_lines(text) if "#" in text and not at_load else set()
         return [
             Run(command, block, min(block.line + 1 + command.line, block.end), "", at_load)
@@ -172,7 +177,7 @@ class Reading:
             )
             if not at_load and not _is_command(code):
                 continue
-            self.count(1)
+            self._count(1)
             if at_load or (
                 prose.is_run(start, end) and prose.is_meant(start, end) and self.is_meant(block)
             ):

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from dataclasses import dataclass
-from enum import Enum, auto
+from enum import IntEnum, auto
 from functools import cached_property
 from itertools import groupby
 from typing import NamedTuple
@@ -16,7 +16,7 @@ _TITLE_END = re.compile(r"[\n:：`]|\. ")
 _SHORT_TITLE = 40  # in a longer title, a word such as "notes" does not say what the section is
 
 
-class Role(Enum):
+class Role(IntEnum):
     """What a heading says of the text under it. Those from ROLLBACK on hold for all under it."""
 
     PLAIN = auto()
@@ -99,7 +99,7 @@ class Steps:
     def entry(self, block: Block) -> int:
         """Names the run that a block belongs to: its procedure, or else its section."""
         role = self.role(block.section)
-        if role.value < Role.ROLLBACK.value and (step := self.at(block.line)):
+        if role < Role.ROLLBACK and (step := self.at(block.line)):
             return step.procedure
         sections = [s for s in block.section.lineage() if self.role(s) is role]
         return (block.section if role is Role.PLAIN else sections[-1]).line
@@ -107,7 +107,7 @@ class Steps:
     def role(self, section: Section) -> Role:
         if section not in self._roles:
             outer = self.role(section.parent) if section.parent else Role.PLAIN
-            is_settled = outer.value >= Role.ROLLBACK.value
+            is_settled = outer >= Role.ROLLBACK
             self._roles[section] = outer if is_settled else self._own_role(section, outer)
         return self._roles[section]
 

@@ -98,7 +98,7 @@ def _add_tools(found: Survey, reading: Reading) -> None:
     if "mcp__" not in reading.document.text:
         return
     live = {action.subject for action in found.actions if action.standing is Standing.LIVE}
-    for block in reading.outline.blocks:
+    for block in (block for block in reading.outline.blocks if "mcp__" in block.text):
         prose = reading.prose(block)
         for tool in _MCP_TOOL.finditer(prose.text):
             kind = local.kind_of_tool(tool[1])

@@ -97,6 +97,7 @@ class Outline:
         self._parse(raw)
         if any(_INNER_FENCE.search("\n" + b.text) for b in self.blocks if b.kind == "fence"):
             self._parse(_blank_inner_fences(raw))
+        del self._body, self._starts
         self._block_lines = [block.line for block in self.blocks]
 
     @cached_property
@@ -127,8 +128,11 @@ class Outline:
         events: Any = iter(pyromark.events_with_range(_mask(raw)))
         start = end = 0  # a run of text: a tight list item's has no paragraph event around it
         for event, span in events:
-            tag = None if event.__class__ is str else event.get("Start") or event.get("End")
-            is_text = event != "Rule" and (tag is None or tag in _EMPHASIS)
+            if event.__class__ is str:
+                tag, is_text = None, event != "Rule"
+            else:
+                tag = event.get("Start") or event.get("End")
+                is_text = tag is None or tag in _EMPHASIS
             if is_text:
                 start, end = start or span["start"], span["end"]
                 continue

@@ -29,8 +29,10 @@ def covers(rule: str, command: Command) -> bool:
     pattern = bash_pattern(rule)
     if pattern is None:
         return False
-    by_name = " ".join([command.program, *command.args])
-    return any(_matches(pattern, text) for text in (as_typed(command), by_name))
+    if _matches(pattern, as_typed(command)):
+        return True
+    by_name = [command.program, *command.args]
+    return command.program != command.path and _matches(pattern, " ".join(by_name))
 
 
 def _matches(pattern: str, text: str) -> bool:

@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from functools import cache
 from itertools import takewhile
 
 from remediate.effects.defences.permissions import covers
@@ -58,14 +59,19 @@ def _leading(command: Command) -> list[str]:
     return [command.path, *takewhile(is_fixed, command.args[:3])]
 
 
+@cache
+def _examples(program: str) -> list[Command]:
+    stopped = (rule for rule in entry(program).rules if rule.verdict != "pass")
+    return [command for rule in stopped for command in read_commands(rule.example)]
+
+
 def _rule_for(command: Command, risky: list[Command]) -> list[str]:
     """The shortest rule for a harmless command that takes in nothing risky; or none."""
     words = _leading(command)
     if not re.fullmatch(r"[\w./${}~-]+", "".join(words).replace(":", "")):
         return []
     known = entry(command.program)
-    examples = [rule.example for rule in known.rules if rule.verdict != "pass"]
-    barred = [*risky, *(found for text in examples for found in read_commands(text))]
+    barred = [*risky, *_examples(command.program)]
     is_simple = is_known(command.program) and not (known.rules or known.runs or known.language)
     shortest = 1 if is_simple or command.script == command.path else 2
     rules = [f"Bash({' '.join(words[:n])} *)" for n in range(shortest, len(words) + 1)]
