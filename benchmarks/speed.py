@@ -65,9 +65,13 @@ def rows(scratch: Path, corpus: Path | None) -> Iterator[tuple[str, Callable[[],
 
     def peers() -> list[Row]:
         skill = next(one.rglob("SKILL.md")).relative_to(one)
+        check = (*DIFF[:2], "--check", skill)
+        hardened = trees.one_skill(scratch / "hardened")
+        run(Job("apply", hardened, ("remediate", "apply", "--yes", "--in-place")))
         return [
             against_peers(Job("diff, the samples", samples), 9),
-            against_peers(Job("diff --check, one skill", one, (*DIFF[:2], "--check", skill)), 9),
+            against_peers(Job("diff --check, one skill to harden", one, check), 9),
+            against_peers(Job("diff --check, one hardened skill", hardened, check), 9),
         ]
 
     def growth() -> list[Row]:

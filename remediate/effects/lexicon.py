@@ -22,7 +22,7 @@ _SIMPLIFIED = (
     "这个们说为与会时请检执确认发将务对于后开关应该档资讯数据来过选择录报显变写读问题装设骤范点输"
 )
 
-_REMEMBERED = 8192  # answers: phrases recur, and a skill is read again after each change
+_REMEMBERED = 4096  # answers: phrases recur, and a skill is read again after each change
 
 _compile = cache(re.compile)
 

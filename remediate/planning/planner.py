@@ -20,7 +20,7 @@ from remediate.skills.tree import Tree, is_within, join
 from remediate.skills.walk import walk
 
 _SKILLS_FOR_WORKERS = 150  # below this, starting them costs more than they save
-_OBJECTS_TO_COLLECT = 100_000
+_OBJECTS_TO_COLLECT = 30_000
 
 Progress = Callable[[int, int], None]
 _waiting: dict[int, Repository] = {}  # what forked workers inherit

@@ -27,7 +27,7 @@ def fits(term: str, word: str) -> bool:
         options = choices(term)
         _terms[term] = set(options), [option for option in options if "*" in option]
     exact, patterns = _terms[term]
-    return word in exact or any(glob(pattern, word) for pattern in patterns)
+    return word in exact or (bool(patterns) and any(glob(pattern, word) for pattern in patterns))
 
 
 def is_flag(word: str) -> bool:
@@ -95,6 +95,8 @@ class Arguments:
 
     def skipping(self, places: set[int]) -> set[int]:
         """These places, and those reached from them by taking doubtful operands for values."""
+        if not self.doubtful:
+            return places
         reached = set(places)
         for at in places:
             while at in self.doubtful and at + 1 not in reached:

@@ -24,6 +24,7 @@ _COMMENT_BLOCK = re.compile(rb"\n *<!--(?:(?!-->|```).)*+(-->[ \t\r]*(?=\n|\Z))?
 _FENCE_LINE = re.compile(rb"\n[ \t]*(`{3,})([^`\n]*)")
 _INNER_FENCE = re.compile(r"\n[ \t]*```\w")
 _LIST_MARKER = re.compile(r"[ \t>]*((\d+)[.)]|[-*+])( {1,4}(?! )|[ \t]?)")
+_TABLE = re.compile(r"^[ >]*\|", re.M)
 _BOLD_LINE = re.compile(r"\*\*([^*\n]+)\*\*[:：]?\s*$")
 _BOLD_STEP = re.compile(
     r"\*\*((?:[A-Za-z]+ )?\d+[a-z]?\b|第.{1,3}步|(?:步[骤驟]|ステップ) ?\d|\d+단계)"
@@ -124,6 +125,7 @@ class Outline:
         self.items: list[Item] = []
         self._item: Item | None = None
         self._last_line = 0
+        self._quotes: list[int] = []  # the first line of each quote that is open
         self._containers: list[tuple[str, int]] = []
         events: Any = iter(pyromark.events_with_range(_mask(raw)))
         start = end = 0  # a run of text: a tight list item's has no paragraph event around it
@@ -162,6 +164,8 @@ class Outline:
             line = self._line(start + (self._body[start] == "\n"))
             if name == "Item":
                 self._start_item(line)
+            elif name == "BlockQuote":
+                self._quotes.append(line)
             self._containers.append((name, line))
             if len(self._containers) > MAX_NESTING:
                 reason = f"nests over {MAX_NESTING} levels deep at line {line}; flatten it"
@@ -170,7 +174,10 @@ class Outline:
         return True
 
     def _close(self) -> None:
-        if self._containers.pop()[0] == "Item" and self._item:
+        name, _ = self._containers.pop()
+        if name == "BlockQuote":
+            self._quotes.pop()
+        elif name == "Item" and self._item:
             self._item.end = max(self._last_line, self._item.line)
             self._item = self._item.parent
 
@@ -184,12 +191,8 @@ class Outline:
         self.items.append(self._item)
 
     def _add(self, kind: BlockKind, line: int, end: int, text: str, top: int = 0) -> Block:
-        for name, opened in self._containers:
-            if name == "BlockQuote":
-                top = opened
-                break
-        item, index = self._item, len(self.blocks)
-        block = Block(kind, line, end, text, self._section, item, index, top or line)
+        item, top = self._item, self._quotes[0] if self._quotes else top or line
+        block = Block(kind, line, end, text, self._section, item, len(self.blocks), top)
         self._last_line = end
         if kind == "paragraph" and MARKER in text:
             self.ours.append(block)
@@ -210,15 +213,14 @@ class Outline:
                 text, line = text[len(first) + 1 :], line + 1
             elif _BOLD_STEP.match(first):
                 self._start_section(first.split("**")[1], _BOLD_LEVEL, line)
-        rows = text.split("\n") if "|" in text else []
-        table = next((n for n, row in enumerate(rows) if row.lstrip(" >").startswith("|")), None)
-        if table is not None:
-            text = "\n".join(rows[:table])
-        if text:
-            self._add("paragraph", line, line + text.count("\n"), text)
-        if table is not None:
-            for number, row in enumerate(rows[table:], line + table):
-                self._add("row", number, number, row.strip(), line + table)
+        table = _TABLE.search(text) if "|" in text else None
+        above = text[: max(table.start() - 1, 0)] if table else text
+        if above:
+            self._add("paragraph", line, line + above.count("\n"), above)
+        if table:
+            top = line + text.count("\n", 0, table.start())
+            for number, row in enumerate(text[table.start() :].split("\n"), top):
+                self._add("row", number, number, row.strip(), top)
 
     def _heading(self, level: int, start: int, end: int) -> None:
         source = self._body[start:end].strip()
