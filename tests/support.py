@@ -47,6 +47,7 @@ def run(*args, cwd=None, stdin="", env=None):
         input=stdin.encode(),
         capture_output=True,
         env={**os.environ, **(env or {})},
+        timeout=600,
     )
     done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
     return done

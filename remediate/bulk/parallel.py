@@ -74,6 +74,13 @@ class Planners:
         finally:
             self._idle.put(pool)
 
+    def close(self) -> None:
+        """Stop the idle processes. Left to the interpreter's exit, that can race and hang."""
+        for pool in [self._idle.get() for _ in range(self._idle.qsize())]:
+            if pool:
+                pool.shutdown()
+            self._idle.put(None)
+
 
 def _start() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)

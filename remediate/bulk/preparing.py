@@ -20,7 +20,7 @@ from remediate.report.commit import commits_of
 class Preparer:
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
-        self._planners = Planners(workspace)
+        self.planners = Planners(workspace)
         self._recipes: dict[str, str] = {}
 
     def recipe(self, options: Options) -> str:
@@ -93,7 +93,7 @@ class Preparer:
         files = list_files(clone, new.base)
         if may_hold_skills(files):
             clone.fetch_blobs({files[path].blob for path in first_needed(files)})
-            new = self._planners.plan(new, files)
+            new = self.planners.plan(new, files)
         if not new.patch and old.stage in (Stage.OPEN, Stage.MERGED):
             return new._replace(stage=old.stage, note="nothing is left to change")
         if not new.patch:

@@ -160,6 +160,7 @@ class Session:
                 done.append(record)
                 if report:
                     report(len(done), len(records))
+        self._preparer.planners.close()
         return sorted(done, key=lambda record: record.name)
 
     def _refresh(self, only: Sequence[str]) -> None:
