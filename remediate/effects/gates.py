@@ -41,7 +41,7 @@ def with_gates(reading: Reading, actions: list[Action]) -> list[Action]:
     for action in actions:
         block = reading.outline.block_at(action.line)
         ranked = sorted(gates, key=partial(_rank, reading, block.line))
-        gate = next((g for g in ranked if _covers(reading, g, action)), None)
+        gate = next((g for g in ranked if _covers(reading, g, action, block)), None)
         if gate and not action.at_load:
             gate.covered[action.kind].add(block.line)
             action = action._replace(gate=gate.layer, gate_line=gate.block.line)
@@ -113,9 +113,8 @@ def _belongs_to(block: Block, asking: Block) -> bool:
     return block.kind != "paragraph" or block.item is not None
 
 
-def _covers(reading: Reading, gate: _Gate, action: Action) -> bool:
+def _covers(reading: Reading, gate: _Gate, action: Action, block: Block) -> bool:
     steps, has = reading.steps, reading.lexicon.has
-    block = reading.outline.block_at(action.line)
     if gate.quota is not None:
         places = gate.covered.get(action.kind, ())
         has_room = len(places) + (block.line not in places) <= gate.quota[action.kind]

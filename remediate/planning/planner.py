@@ -6,13 +6,14 @@ import posixpath
 import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from remediate.config.load import FILE_NAME, find_config, folders_up, load_config
 from remediate.config.model import Options
 from remediate.effects.repository import Repository
 from remediate.errors import NoSkillsError, RemediateError
-from remediate.model import Plan, Problem
+from remediate.model import FileChange, Plan, Problem, RootReport
 from remediate.planning.reports import report
 from remediate.planning.run import harden
 from remediate.skills.scope import Scope, resolve
@@ -131,9 +132,19 @@ def _plan_each(repositories: list[Repository], progress: Progress) -> Iterator[P
         ) as pool:
             for part in pool.imap_unordered(_plan_waiting, range(len(_waiting))):
                 advance(len(part.skills))
-                yield part
+                yield replace(part, roots=tuple(map(_sharing_copies, part.roots)))
     finally:
         _waiting.clear()
+
+
+def _sharing_copies(root: RootReport) -> RootReport:
+    """Each answer from a worker brings the guard's files anew, and one copy is enough."""
+
+    def shared(edit: FileChange) -> FileChange:
+        return edit._replace(after=sys.intern(edit.after)) if edit.copied and edit.after else edit
+
+    decisions = (d._replace(edits=tuple(map(shared, d.edits))) for d in root.decisions)
+    return root._replace(decisions=tuple(decisions))
 
 
 def _cores() -> int:
