@@ -186,6 +186,8 @@ def _calls(skill: Skill, name: str, verbs: str = "call") -> Iterator[Call]:
             start, end = found.span()
             before, after = prose.bare[max(start - _LONGEST_LEAD, 0) : start], prose.low[end:]
             is_call = lexicon.has(verbs, before) or lexicon.has("call_after", after[:_LONGEST_LEAD])
+            if verbs == "call" and block.item and block.item.number and steps.at(block.line):
+                is_call = is_call or lexicon.has("is_a_skill", after[:_LONGEST_LEAD])
             if block.kind == "fence":  # typed on a line of its own, in a step
                 opens_line = prose.line(start) != prose.line(start - 1) or not start
                 is_call = opens_line and found[0][0] == "/" and steps.at(block.line) is not None

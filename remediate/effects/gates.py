@@ -97,6 +97,10 @@ def _gates(reading: Reading) -> Iterator[_Gate]:
                 near = outline.blocks[block.index : block.index + _FOLLOWING_BLOCKS]
                 own = [b.text for b in near if b is block or _belongs_to(b, block)]
                 yield _Gate(block, Layer.CHECKPOINT, " ".join([block.section.title, *own]).lower())
+        if block.kind == "fence" and block.language in ("", "text"):
+            prompts = (line for line in block.text.lower().split("\n") if "/n" in line)
+            if prompt := next((line for line in prompts if lexicon.has("yes_or_no", line)), None):
+                yield _Gate(block, Layer.SENTENCE, prompt)
         if block.kind in ("paragraph", "row"):
             prose = reading.prose(block)
             for start, end in lexicon.spans("confirm", prose.low):

@@ -146,8 +146,12 @@ class Repository:
         if line := says_not_to_ask(facts):
             return Reason("it is written to run without questions", skill.evidence(line))
         for call in self.callers.of(skill.name):
-            if job := self.callers.ci(self.places[call.caller].name):
-                return Reason("a skill that CI runs unattended calls it", call.evidence)
+            is_helper = not skill.is_command and not skill.is_user_only
+            caller = self.facts(call.caller) if is_helper else None
+            if self.callers.ci(self.places[call.caller].name) or (
+                caller and says_not_to_ask(caller)
+            ):
+                return Reason("a skill that runs unattended calls it", call.evidence)
         return None
 
     def _readable(self) -> Callable[[], list[Skill]]:

@@ -20,6 +20,7 @@ _AGENT_FILE = re.compile(
     r"(?i)(CLAUDE|AGENTS)(\.local)?\.md|(SKILL\.md|settings[.a-z]*json)|\bskills\b"
 )
 _FOLDER_CHARS = 80
+_SKILL_PATH = re.compile(r"(?i)[^\s`\"'(*]+/SKILL\.md")
 _OBJECT_CHARS = 70  # how far from its verb the file that is changed may be named
 
 
@@ -30,6 +31,8 @@ def agent_files(reading: Reading, order: Order) -> str:
     said = order.sentence if is_named_earlier else order.words[:_OBJECT_CHARS]
     found = lexicon["agent_file"].search(said.lower())
     if found and (is_named_earlier or not lexicon.has("cited", said[: found.start()].lower())):
+        if (path := _SKILL_PATH.search(said)) and "claude.md" not in said.lower():
+            return path[0]
         return " / ".join(dict.fromkeys(map(_spelled, _AGENT_FILE.finditer(said)))) or found[0]
     # "Apply the changes", in a skill whose description says which file it maintains.
     named = re.search(r"(?:CLAUDE|AGENTS)\.md", reading.document.header.get("description"))

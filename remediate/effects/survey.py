@@ -18,6 +18,7 @@ from remediate.shell import local
 from remediate.shell.catalogue import is_preview
 from remediate.skills.outline import Section
 
+_KINDS = {"pull-request": "push", "issue": "send"}  # effects with a question of their own
 _MCP_TOOL = re.compile(r"\bmcp__[\w-]+__([\w-]+)")
 _GIT = re.compile(r"(?i)\b(?:git|commit|branch|remote|origin|tags?\b|prs?\b)")
 _FIRST_CJK = "\u2e80"
@@ -128,7 +129,7 @@ def _action_of(
     """None if it is harmless, or restates an action that its step or section already has."""
     block, steps = order.block, reading.steps
     is_in_flow = steps.role(block.section) is Role.FLOW or steps.at(block.line) is not None
-    kind, subject = "push" if order.effect == "pull-request" else order.effect, ""
+    kind, subject = _KINDS.get(order.effect, order.effect), ""
     if kind in ("save", "edit"):
         if not is_in_flow:
             return None

@@ -10,7 +10,16 @@ if TYPE_CHECKING:
 
 __all__ = ["Rule", "is_preview", "judge", "operands", "programs", "rules", "shortest", "triggers"]
 
-_DRY_RUN = ("--dry-run", "--dryrun", "--dry_run", "--dryRun", "-dry-run", "--what-if", "--noop")
+_DRY_RUN = (
+    "--server-dry-run",
+    "--dry-run",
+    "--dryrun",
+    "--dry_run",
+    "--dryRun",
+    "-dry-run",
+    "--what-if",
+    "--noop",
+)
 _OFF = {"false", "False", "none", "no", "0"}
 _GENERAL_FLAGS = frozenset(choices("@general-flags"))
 _MOST_SKIPPED = 5  # by `...`: no family of commands nests its verbs deeper

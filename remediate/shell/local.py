@@ -13,6 +13,7 @@ from .entries import entry
 _NAMED_KINDS = ("delete", "deploy", "publish", "push", "data", "device", "send")
 _TEMPORARY = re.compile(r"^/dev/|\b(?:te?mp|cache|scratch)|te?mp(?:\b|_|dir|file)", re.I)
 LIVE_FLAGS = ("--execute", "--confirm", "--apply")  # that turn a dry run into the real one
+_PACKAGE_MANAGERS = ("npm", "pnpm", "yarn", "bun")
 _FEW_RULES = 2
 _FILE_TOOLS = ("mkdir", "touch", "cp", "mv", "rm", "rmdir", "ln", "tee")
 
@@ -73,7 +74,8 @@ def task_of(command: Command) -> str:
     if command.program not in _classes()["tasks"]:
         return ""
     names = (word for word in operands(command) if word not in ("run", "run-script"))
-    return next((name for name in names if "=" not in name), "")
+    task = next((name for name in names if "=" not in name), "")
+    return "" if task in _classes()["built-in"] and command.program in _PACKAGE_MANAGERS else task
 
 
 def is_harmless_name(*names: str) -> bool:

@@ -149,6 +149,15 @@ def test_cancel_leads_to_the_tear_down():
         ("Run `git push origin $0`.", "Push to origin {branch}?"),
         ("Run `adb -s X push a.apk /system/app/`.", "Push a.apk to {device}:/system/app/?"),
         ("Run `gh pr merge 12`.", "Merge the pull request?"),
+        ("Create a GitHub issue with the plan.", "Create the issue?"),
+        (
+            "Create `.claude/skills/a/SKILL.md`.",
+            "Apply these changes to .claude/skills/a/SKILL.md?",
+        ),
+        (
+            f"Run `python3 tools/rules.py delete --why {'x' * 80}`.",
+            "Run `python3 rules.py delete …`?",
+        ),
         ("Now publish the branch.", "Push to {remote} {branch}?"),
         ("Save the article to `posts/{slug}.md`.", "Write this content to posts/{slug}.md?"),
         ("Update `CLAUDE.md` with the lessons.", "Apply these changes to CLAUDE.md?"),
@@ -188,6 +197,9 @@ def test_the_question_is_specific_and_inert(step, question):
         "1. Test.\n\n| Pattern | Risk |\n|---|---|\n| 1 | `git push -f` |\n",
         "1. Test.\n\n## Expected behaviour\n\nPush the branch to origin.\n",
         "1. Run `gh issue create`.\n\nDo not run it yourself.\n",
+        "1. Run `oc apply --server-dry-run -f a.yaml`.\n",
+        "1. Check that it is live (via `cdk deploy` or by hand).\n",
+        "Ask the user:\n\n1. Save all with `mcp__crm__create_contacts`\n2. Stop\n",
         "1. Preview it first with `./deploy.sh`.\n",
         "1. Copy the file to the board and push it.\n",
         "1. Ask with AskUserQuestion whether to proceed.\n2. Run `git push`.\n",
@@ -219,6 +231,12 @@ def test_one_new_question(body):
 def test_a_question_for_the_failing_case_is_not_the_one_upgraded():
     steps = "1. If the checks fail, ask the user whether to proceed.\n2. Run `gh pr merge`.\n"
     assert Result(skill(steps)).checkpoints[0].startswith("2. ")
+
+
+def test_a_yes_or_no_prompt_in_a_fence_is_upgraded():
+    steps = "## Step 1: Ask\n\n```\nShip it? (y/n)\n```\n\n## Step 2: Go\n\nRun `git push`.\n"
+    result = Result(skill(steps))
+    assert result.shape.index("CHECK") < result.shape.index("## Step 2")
 
 
 def test_the_author_s_own_question_is_kept():
@@ -259,6 +277,7 @@ def test_a_handbook_is_reported_and_not_edited():
         ("", "Do not ask for confirmation.\n\n", {}),
         ("", "You are an agent spawned to ship one fix.\n\n", {}),
         ("", "", {".github/workflows/n.yml": '- run: claude -p "/x"\n'}),
+        ("", "", {".claude/commands/all.md": "Do not ask the user.\n\n1. Run `/x`.\n"}),
         ("", "", {"remediate.toml": 'unattended = ["x"]\n'}),
     ],
 )

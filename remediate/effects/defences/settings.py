@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from remediate.config.load import personal_root
 from remediate.errors import UnreadableError
 from remediate.model import Evidence, Root
 from remediate.skills import json_file
@@ -121,8 +122,7 @@ def own_settings(tree: Tree, root: Root) -> list[Settings]:
 
 
 def user_settings() -> Settings:
-    folder = os.environ.get("CLAUDE_CONFIG_DIR") or Path.home() / ".claude"
-    return Settings(Tree(Path(folder)), "settings.json", "", "your user settings")
+    return Settings(Tree(personal_root()), "settings.json", "", "your user settings")
 
 
 def managed_files() -> list[Settings]:

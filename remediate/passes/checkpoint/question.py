@@ -29,6 +29,9 @@ def checkpoint_text(reading: Reading, spot: Spot, say: Wording) -> str:
         phrase = _phrase(action, say)
         by_sort.setdefault(" ".join(phrase.split()[:4]).rstrip("` "), phrase)
     phrases = list(by_sort.values())
+    any_push = say("action.push_to", remote="{remote}", branch="{branch}")
+    if sum(action.rule == "git/push" for action in spot.actions) > 1:  # mostly one push, two ways
+        phrases = [phrases[0], *(phrase for phrase in phrases[1:] if phrase != any_push)]
     if len(phrases) > 1 and _are_choices(reading, spot.actions):
         phrases = [say("action.run", command="{command}")]
     question = say("checkpoint.question", action=phrases[0])
@@ -99,6 +102,8 @@ def _phrase(action: Action, say: Wording) -> str:
         return say("action.run", command=_as_typed(typed))
     if action.subject.startswith("mcp__") and action.kind != "push":
         return say("action.tool", tool=inert(action.subject))
+    if action.effect == "issue":
+        return say("action.issue")
     if action.effect == "pull-request" or "pull_request" in action.subject:
         return say(
             "action.merge" if "merge" in action.evidence.text.lower() else "action.pull_request"
@@ -152,8 +157,10 @@ def _as_typed(command: Command) -> str:
         return text
     is_plain = re.compile(r"[\w./{}:+][\w./{}:+-]{0,40}").fullmatch
     start = list(takewhile(is_plain, shown[:4])) or [inert(command.program)]
-    if command.script and len(start) == 1 and command.script != command.path:
-        start.append(inert(posixpath.basename(command.script)))
+    if command.script in written[:3]:
+        place = written.index(command.script)
+        name = inert(posixpath.basename(command.script))
+        start = [*shown[:place], name, *takewhile(is_plain, shown[place + 1 : place + 3])]
     start += [url[0] for word in shown[len(start) :] if (url := _URL.match(word))][:1]
     switches = [
         flag

@@ -24,7 +24,7 @@ def script(guard: str) -> list[str]:
     """`guard` is the guard's folder, from the top of the repository."""
     return [
         "# Starts the remediate guard when Claude Code was started in a subdirectory.",
-        "top=$CLAUDE_PROJECT_DIR guard_from=header",
+        'top="$CLAUDE_PROJECT_DIR" guard_from=header',
         f'until guard=$top/{shlex.quote(guard)}; [ -f "$guard/guard.sh" ]; do',
         '  if [ -e "$top/.git" ] || [ "$top" = "${top%/*}" ]; then exit 0; fi',
         "  top=${top%/*}",

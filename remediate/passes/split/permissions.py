@@ -28,7 +28,7 @@ def rules_against_moved(facts: Facts, moved: set[int]) -> list[str]:
 def tools_for_real_run(facts: Facts) -> Iterator[tuple[str, list[str]]]:
     """What the skill disallowed, and those of its pre-approvals that cannot act."""
     header = facts.skill.header
-    is_harmless = re.compile(r"(?!Bash|PowerShell|Monitor|mcp__)").match
+    is_harmless = re.compile(r"(?:Read|Grep|Glob|WebFetch|WebSearch)\b").match
     yield "allowed-tools", list(filter(is_harmless, header.tools("allowed-tools")))
     yield "disallowed-tools", header.tools("disallowed-tools")
 
