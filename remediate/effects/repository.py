@@ -93,6 +93,7 @@ class Repository:
                 if half.path in edited:
                     after.places.setdefault(half.path, half)
         if len(after.places) != len(self.places):
+            after.places = dict(sorted(after.places.items()))  # as the next run will find them
             after.callers = self.callers.after_split(after._readable())
             vars(after).pop("selected", None)
         return after

@@ -4,6 +4,7 @@ import pytest
 from hardening import EXECUTE, PATH, Result, assert_unchanged, skill
 
 from remediate import RemediateError
+from remediate.model import PASSES
 
 STEPS = """
 # Refund
@@ -168,3 +169,9 @@ def test_an_action_added_to_the_dry_run_is_caught():
     result = Result(None, files)
     assert [finding.code for finding in result.report.findings] == ["dry-run-acts"]
     assert result.checkpoints
+
+
+def test_the_guard_s_policy_lists_a_new_half_where_the_next_run_will():
+    later = {".claude/skills/z/SKILL.md": skill("1. Run `aws s3 rm s3://b/old`.\n", name="z")}
+    result = Result(skill(PLAN), later, passes=PASSES)
+    assert "x-execute" in result.files[".claude/hooks/remediate/policy.json"]
