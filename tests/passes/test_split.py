@@ -173,6 +173,6 @@ def test_an_action_added_to_the_dry_run_is_caught():
 
 def test_the_guard_s_policy_lists_a_new_half_where_the_next_run_will():
     later = {".claude/skills/z/SKILL.md": skill("1. Run `aws s3 rm s3://b/old`.\n", name="z")}
-    steps = "1. Run `terraform plan -destroy`.\n2. Run `terraform destroy`.\n"
+    steps = "1. Run `./publish.sh --dry-run`.\n2. Run `./publish.sh`.\n"
     policy = Result(skill(steps), later, passes=PASSES).files[".claude/hooks/remediate/policy.json"]
-    assert policy.index("terraform destroy") < policy.index("aws s3 rm")
+    assert policy.index("publish.sh") < policy.index("aws s3 rm")
