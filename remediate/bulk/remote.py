@@ -45,12 +45,6 @@ class Heads(NamedTuple):
     tip: str  # of the branch that was asked about, if it exists
 
 
-def check_branch_name(name: str) -> None:
-    ref = f"refs/heads/{name}"
-    if git(Path(), "check-ref-format", "--normalize", ref, ok=(0, 1)) != ref or name == "HEAD":
-        raise RemediateError(f'"{name}" is not a valid branch name; give another to --branch')
-
-
 class Clone:
     """`path` need not exist before `create`."""
 

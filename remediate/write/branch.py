@@ -16,7 +16,8 @@ def check_branch(base: Path, name: str, changes: Sequence[FileChange]) -> str:
     head = git(base, "rev-parse", "--quiet", "--verify", "HEAD^{commit}", ok=(0, 1))
     if not head:
         raise RemediateError(f"{base} has no commit yet; commit the skills, or use --in-place")
-    _check_name(base, name)
+    check_branch_name(base, name)
+    _check_name_is_free(base, name)
     check_identity(base)
     if paths := ignored(base, changes):
         _refuse(paths, "is ignored by git; stop ignoring it")
@@ -25,6 +26,13 @@ def check_branch(base: Path, name: str, changes: Sequence[FileChange]) -> str:
             _refuse(paths, "differs from HEAD; commit or stash your edits")
         _refuse(paths, "is not committed; commit it")
     return head
+
+
+def check_branch_name(folder: Path, name: str) -> None:
+    """Git can store a few names that its own commands then take for something else."""
+    normal = git(folder, "check-ref-format", "--normalize", f"refs/heads/{name}", ok=(0, 1))
+    if normal != f"refs/heads/{name}" or name.startswith("-") or name in ("HEAD", "@"):
+        raise RemediateError(f'"{name}" is not a valid branch name; give another to --branch')
 
 
 def create_branch(base: Path, name: str, parent: str, commits: Sequence[Commit]) -> None:
@@ -50,10 +58,7 @@ def _check_repository(base: Path, changes: Sequence[FileChange]) -> None:
         raise RemediateError(f"{base} is not in a git repository; use --in-place")
 
 
-def _check_name(base: Path, name: str) -> None:
-    normal = git(base, "check-ref-format", "--normalize", f"refs/heads/{name}", ok=(0, 1))
-    if normal != f"refs/heads/{name}" or name.startswith("-") or name in ("HEAD", "@"):
-        raise RemediateError(f'"{name}" is not a valid branch name; give another to --branch')
+def _check_name_is_free(base: Path, name: str) -> None:
     for other in git(base, "for-each-ref", "--format=%(refname:strip=2)", "refs/heads").split("\n"):
         if f"{name}/".startswith(f"{other}/") or other.startswith(f"{name}/"):
             clash = "" if other == name else f", so git cannot make {name}"

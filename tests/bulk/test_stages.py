@@ -136,7 +136,8 @@ def test_a_default_branch_is_never_pushed_and_a_canary_never_widens(remote, bulk
     before = [heads(bare) for bare in remotes]
     said = bulk.all(remotes[0].parent, push=["--branch", "main"], status=1).stderr
     assert f"{', '.join(map(str, remotes))}: main is its default branch" in said
-    assert "not a valid branch" in bulk("push", "--yes", "--branch", "a:main", status=2).stderr
+    for name in ("a:main", "-x", "@"):
+        assert "not a valid branch" in bulk("push", "--yes", f"--branch={name}", status=2).stderr
     assert [heads(bare) for bare in remotes] == before
     for _ in range(2):
         bulk("push", "--yes", "--limit", "2", status=1)

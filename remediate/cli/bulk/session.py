@@ -13,7 +13,6 @@ from remediate.bulk.forges import forges
 from remediate.bulk.parallel import Step, each
 from remediate.bulk.preparing import Preparer
 from remediate.bulk.record import SENT, UNCOMMITTED, Record, Stage
-from remediate.bulk.remote import check_branch_name
 from remediate.bulk.review import Review
 from remediate.bulk.sources import Sources, is_in_shard
 from remediate.bulk.workspace import Workspace
@@ -31,6 +30,7 @@ from remediate.config.model import Options
 from remediate.errors import NoSkillsError, RemediateError
 from remediate.report.screen import Screen
 from remediate.report.words import first
+from remediate.write.branch import check_branch_name
 
 _ROWS = 30
 _UNDECIDED = (Stage.OPEN, Stage.DECLINED)
@@ -118,7 +118,7 @@ class Session:
         branch: str | None,
     ) -> None:
         if branch is not None:
-            check_branch_name(branch)
+            check_branch_name(Path(), branch)
         delivery = Delivery(self._preparer, not no_pr, draft, BRANCH, branch)
         with self._workspace.locked():
             if not no_pr:
