@@ -64,7 +64,7 @@ def _follow(link: Link, found: Survey, follower: Follower, is_expected: bool) ->
     if not link.is_followed:
         return
     for action in with_gates(reading, survey(reading, follower).actions):
-        if action.standing is Standing.LIVE and action.kind != "write" and not action.at_load:
+        if action.is_live_step and action.kind != "write":
             is_sure = is_expected and reading.steps.at(action.line) is not None and not action.gate
             standing = Standing.LIVE if is_sure else Standing.REFERENCE
             found.actions.append(action._replace(line=link.line, standing=standing, gate_line=0))

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from remediate.effects.finder import Finder, finder
 from remediate.effects.lexicon import lexicon_for
 from remediate.effects.prose import Prose
-from remediate.effects.steps import Role, Steps
+from remediate.effects.steps import MAIN_PATH, Steps
 from remediate.errors import UnreadableError
 from remediate.model import Evidence
 from remediate.skills.skill import EXECUTE, Document, Skill, quote
@@ -20,7 +20,7 @@ _CI_FILE = re.compile(
     r"(?:^|/)(?:\.(?:github|gitea|forgejo)/(?:workflows|actions)/.*\.ya?ml|\.gitlab-ci\.yml"
     r"|\.(?:circleci|buildkite|woodpecker)/.*\.ya?ml|(?:azure|bitbucket)-pipelines\.yml|Jenkinsfile)$"
 )
-_VALIDATOR = re.compile(r"skills-ref|agentskills validate|quick_validate\.py|package_skill\.py")
+_VALIDATOR = r"skills-ref|agentskills validate|quick_validate\.py|package_skill\.py"
 _BEFORE_NAME = "/`:\"' *"
 _LONGEST_LEAD = 60
 
@@ -77,7 +77,7 @@ class Callers:
     def called_by(self, skill: Skill) -> Iterator[tuple[str, Call]]:
         """The names of the skills that this one runs."""
         for name in self._named.get(skill.path, ()):
-            yield from ((name, call) for call in _calls(skill, name, "hands_over"))
+            yield from ((name, call) for call in _calls(skill, name, hands_over=True))
 
     def agents(self, name: str) -> list[Call]:
         """The agents that load it, through their `skills:` list."""
@@ -95,9 +95,8 @@ class Callers:
     @cached_property
     def validator(self) -> Evidence | None:
         """Where CI checks skills against the open Agent Skills format."""
-        return next(
-            filter(None, (_search(_VALIDATOR.pattern, *file) for file in self._ci_files)), None
-        )
+        found = (_search(_VALIDATOR, path, text) for path, text in self._ci_files)
+        return next(filter(None, found), None)
 
     @cached_property
     def _naming(self) -> dict[str, list[Skill]]:
@@ -158,8 +157,12 @@ def _lines_with(word: str, text: str) -> Iterator[str]:
         yield text[text.rfind("\n", 0, at) + 1 : end]
 
 
-def _calls(skill: Skill, name: str, verbs: str = "call") -> Iterator[Call]:
-    """A call is a verb such as "run" with the name, set off as one: `/x`, `x`, or "x skill"."""
+def _calls(skill: Skill, name: str, *, hands_over: bool = False) -> Iterator[Call]:
+    """A call is a verb such as "run" with the name, set off as one: `/x`, `x`, or "x skill".
+
+    `hands_over` reads with the verbs for passing work on instead, and only in the steps, if any.
+    """
+    verbs = "hands_over" if hands_over else "call"
     word = re.escape(name)
     mention = re.compile(
         rf"(?<![\w/.-])(?:/(?:[\w-]+:)?{word}|(?<=[`\"'])(?:[\w-]+:)?{word}(?=[`\"'])"
@@ -173,12 +176,11 @@ def _calls(skill: Skill, name: str, verbs: str = "call") -> Iterator[Call]:
     except UnreadableError:
         return
     for block in skill.outline.blocks:
-        if name not in block.text or steps.role(block.section) not in (Role.PLAIN, Role.FLOW):
+        if name not in block.text or steps.role(block.section) not in MAIN_PATH:
             continue
         is_data = block.kind == "fence" and block.language not in ("", "text", "bash")
-        is_remark = block.kind == "row" or (
-            verbs != "call" and steps.all and not steps.at(block.line)
-        )
+        is_outside_steps = hands_over and steps.all and not steps.at(block.line)
+        is_remark = block.kind == "row" or is_outside_steps
         if is_data or is_remark or skill.outline.is_quoted(block.line):
             continue
         prose = Prose(block, lexicon)
@@ -186,7 +188,7 @@ def _calls(skill: Skill, name: str, verbs: str = "call") -> Iterator[Call]:
             start, end = found.span()
             before, after = prose.bare[max(start - _LONGEST_LEAD, 0) : start], prose.low[end:]
             is_call = lexicon.has(verbs, before) or lexicon.has("call_after", after[:_LONGEST_LEAD])
-            if verbs == "call" and block.item and block.item.number and steps.at(block.line):
+            if not hands_over and block.item and block.item.number and steps.at(block.line):
                 is_call = is_call or lexicon.has("is_a_skill", after[:_LONGEST_LEAD])
             if block.kind == "fence":  # typed on a line of its own, in a step
                 opens_line = prose.line(start) != prose.line(start - 1) or not start

@@ -61,15 +61,12 @@ def for_read_only(
 ) -> Verdict:
     if not purpose.inspects:
         return Verdict(SkillClass.UNKNOWN, "nothing shows that it only inspects")
+    has = reading.lexicon.has
     for concept, reason in _DOUBTS:
-        if reading.lexicon.has(concept, reading.text):
-            said = (
-                b for b in reading.outline.blocks if reading.lexicon.has(concept, b.text.lower())
-            )
-            return Verdict(
-                SkillClass.UNKNOWN, reason, tuple(skill.evidence(b.line) for b in said)[:1]
-            )
-    if not declaration and not reading.lexicon.has("answers", reading.text):
+        if has(concept, reading.text):
+            lines = [b.line for b in reading.outline.blocks if has(concept, b.text.lower())]
+            return Verdict(SkillClass.UNKNOWN, reason, tuple(map(skill.evidence, lines[:1])))
+    if not declaration and not has("answers", reading.text):
         return Verdict(SkillClass.UNKNOWN, "nothing shows that it answers in the chat")
     if not declaration and not purpose.is_invoked and not _is_a_task(reading):
         return Verdict(SkillClass.KNOWLEDGE, "it has no steps and no answer of its own to give")

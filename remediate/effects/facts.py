@@ -34,6 +34,16 @@ class Action(NamedTuple):
     gate_line: int = 0  # where that confirmation is written
     effect: str = ""  # for an instruction in words, its effect in the lexicon
 
+    @property
+    def typed(self) -> Command | None:
+        """The command as the model types it, which is all that a hook or a rule sees."""
+        return self.via or self.command
+
+    @property
+    def is_live_step(self) -> bool:
+        """Whether the model carries it out on the main path, so that a question can come first."""
+        return self.standing is Standing.LIVE and not self.at_load
+
 
 class Edit(NamedTuple):
     line: int  # of the skill's own file

@@ -142,9 +142,8 @@ def _covers(reading: Reading, gate: _Gate, action: Action, block: Block) -> bool
         return False
     is_near = steps.count_between(gate.block.line, action.line) <= 1
     is_beside = block.index - gate.block.index <= _NEAR_BLOCKS
-    if gate.layer is Layer.SENTENCE and not (
-        is_beside and steps.at(gate.block.line) is steps.at(action.line)
-    ):
+    is_in_its_step = steps.at(gate.block.line) is steps.at(action.line)
+    if gate.layer is Layer.SENTENCE and not (is_beside and is_in_its_step):
         is_near = is_near and has("go_ahead", gate.text)
     return (is_near and (is_approval or names_it)) or (is_approval and names_it)
 
@@ -158,10 +157,7 @@ def earns_a_question(reading: Reading, action: Action) -> bool:
 
 def _names(reading: Reading, text: str, action: Action) -> bool:
     """Whether a confirmation speaks of this action."""
-    command = action.via or action.command
-    verbs = (
-        [word for word in command.args[:2] if word.isalpha() and len(word) > 3] if command else []
-    )
-    return reading.lexicon.has(f"names_{action.kind}", text) or any(
-        v.lower() in text for v in verbs
-    )
+    command = action.typed
+    words = command.args[:2] if command else []
+    verbs = (word.lower() for word in words if word.isalpha() and len(word) > 3)
+    return reading.lexicon.has(f"names_{action.kind}", text) or any(verb in text for verb in verbs)

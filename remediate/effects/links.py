@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 from remediate.effects.commands import Follower
 from remediate.effects.reading import Reading
-from remediate.effects.steps import Role
-from remediate.skills.outline import Block
+from remediate.effects.steps import MAIN_PATH, Role
 
 _LINK = re.compile(r"(?<![\w./${}~:-])[\w./${}~-]+\.md\b")
 _OTHER_INSTRUCTIONS = ("skill.md", "readme.md", "claude.md", "agents.md", "changelog.md")
@@ -15,7 +14,6 @@ _OTHER_INSTRUCTIONS = ("skill.md", "readme.md", "claude.md", "agents.md", "chang
 
 class Link(NamedTuple):
     path: str
-    block: Block
     line: int
     is_followed: bool  # its instructions are part of a step, not background reading
 
@@ -26,7 +24,7 @@ def links(reading: Reading, follower: Follower) -> Iterator[Link]:
         if ".md" not in block.text or block.kind == "fence":
             continue
         role = reading.steps.role(block.section)
-        if role not in (Role.PLAIN, Role.FLOW):
+        if role not in MAIN_PATH:
             continue
         prose = reading.prose(block)
         for found in _LINK.finditer(prose.text):
@@ -35,7 +33,7 @@ def links(reading: Reading, follower: Follower) -> Iterator[Link]:
             if path and path not in seen:
                 seen.add(path)
                 is_step = role is Role.FLOW or reading.steps.at(block.line) is not None
-                is_whole_step = block.kind == "row" and re.match(r"\W*\d", block.text) is not None
+                is_placed = is_step or not reading.steps.all
                 is_order = reading.lexicon.has("follow", prose.sentence(*found.span()))
-                is_followed = (is_step or not reading.steps.all) and (is_order or is_whole_step)
-                yield Link(path, block, prose.line(found.start()), is_followed)
+                is_followed = is_placed and (is_order or block.is_numbered_row)
+                yield Link(path, prose.line(found.start()), is_followed)

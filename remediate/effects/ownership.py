@@ -10,7 +10,7 @@ from remediate.errors import UnreadableError
 from remediate.model import Evidence
 from remediate.skills import json_file
 from remediate.skills.skill import Skill, quote
-from remediate.skills.tree import Tree, is_within, join
+from remediate.skills.tree import Tree, is_within, join, path_inside
 from remediate.skills.walk import Listing
 
 _BANNER_CHARS = 400
@@ -31,7 +31,7 @@ class Ownership:
     def elsewhere(self, skill: Skill) -> Reason | None:
         """Why an edit here would be lost or unwelcome, and where the source is."""
         here = Evidence(skill.path, 1, "")
-        inside = skill.path[len(self._top) :].lstrip("/")
+        inside = path_inside(skill.path, self._top)
         for suffix in (".tmpl", ".j2", ".in"):
             if self._tree.exists(skill.path + suffix):
                 source = Evidence(skill.path + suffix, 1, "")

@@ -30,10 +30,10 @@ def purpose_of(skill: Skill, lexicon: Lexicon) -> Purpose:
     does = text[: trigger.start()] if (trigger := lexicon["trigger"].search(text, 12)) else text
     is_invoked = skill.is_command or skill.is_user_only or "argument-hint" in header.values
 
-    def cite(found: re.Match[str] | None, before: int = 0) -> list[Evidence]:
+    def cite(found: re.Match[str] | None) -> list[Evidence]:
         if found is None:
             return []
-        start = written.rfind(". ", 0, found.start() + before) + 1
+        start = written.rfind(". ", 0, found.start()) + 1
         return [quote(summary.path, summary.line, written[start:])]
 
     knowledge = [] if skill.is_user_only else cite(lexicon["while_editing"].search(text))
@@ -41,11 +41,8 @@ def purpose_of(skill: Skill, lexicon: Lexicon) -> Purpose:
     inspection = lexicon["inspects"].match(written.lower(), opening.end() if opening else 0)
     inspection = inspection or lexicon["inspects"].match(text)
     topic = lexicon["knowledge"].search(does)
-    if (
-        topic
-        and not (inspection and inspection.end() + _COMPOUND < topic.start())
-        and not knowledge
-    ):
+    is_inspected = topic and inspection and inspection.end() + _COMPOUND < topic.start()
+    if topic and not is_inspected and not knowledge:
         knowledge = cite(topic) if not is_invoked or topic.start() < _OPENING_CHARS else []
     if "paths" in header.values:
         knowledge.append(skill.key_evidence("paths"))
@@ -54,9 +51,10 @@ def purpose_of(skill: Skill, lexicon: Lexicon) -> Purpose:
 
     changes = cite(_unnegated(lexicon, does))
     name = skill.name.lower().replace("_", " ")
-    for signs, concept in ((changes, "changing_name"), (knowledge, "knowledge_name")):
-        if lexicon.has(concept, name) and not (signs is knowledge and is_invoked):
-            signs.append(quote(skill.path, header.line_of("name"), f"name: {skill.name}"))
+    if lexicon.has("changing_name", name):
+        changes.append(_name_evidence(skill))
+    if lexicon.has("knowledge_name", name) and not is_invoked:
+        knowledge.append(_name_evidence(skill))
     if any(map(_can_change, header.tools("allowed-tools"))):
         changes.append(skill.key_evidence("allowed-tools"))
     return Purpose(
@@ -67,6 +65,10 @@ def purpose_of(skill: Skill, lexicon: Lexicon) -> Purpose:
         f"{name} {written.lower()}",
         lexicon.has("document", does),
     )
+
+
+def _name_evidence(skill: Skill) -> Evidence:
+    return quote(skill.path, skill.header.line_of("name"), f"name: {skill.name}")
 
 
 def _can_change(tool: str) -> bool:

@@ -85,6 +85,7 @@ class _Script(cst.CSTVisitor):
                 )
         return not isinstance(node, cst.Name | cst.SimpleString | cst.EmptyLine)
 
+    # These three only spare libcst its search for a method for each node and attribute.
     def on_leave(self, original_node: cst.CSTNode) -> None:
         return
 

@@ -120,7 +120,7 @@ class Reading:
             if item.lead and item.lead is not block and item.lead.kind == "paragraph":
                 yield item.lead
             above = self.paragraph_above(item.list_line, block) if item.parent is None else None
-            if above and above.text.rstrip("*_").endswith((":", "：")):
+            if above and above.ends_in_colon:
                 yield above
 
     def paragraph_above(self, line: int, block: Block) -> Block | None:
@@ -169,12 +169,10 @@ class Reading:
         prose = self.prose(block)
         for span in prose.spans():
             code, (start, end) = span[2].strip(), span.span()
-            at_load = (
-                prose.text[start - 1 : start] == "!" and prose.text[start - 2 : start - 1] in " "
-            )
-            code = (
-                call[1] if code.startswith("Bash(") and (call := _TOOL_CALL.match(code)) else code
-            )
+            has_bang = prose.text[start - 1 : start] == "!"
+            at_load = has_bang and prose.text[start - 2 : start - 1] in ("", " ")
+            if code.startswith("Bash(") and (call := _TOOL_CALL.match(code)):
+                code = call[1]
             if not at_load and not _is_command(code):
                 continue
             self._count(1)

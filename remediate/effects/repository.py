@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from fnmatch import fnmatchcase
 from functools import cached_property, partial
 
+from remediate.config.load import FILE_NAME
 from remediate.config.model import Config, Options
 from remediate.effects.analyse import analyse
 from remediate.effects.callers import Callers
@@ -19,7 +20,7 @@ from remediate.model import Evidence, FileChange, Problem, Root, Target
 from remediate.skills.find import Finder
 from remediate.skills.scope import Scope
 from remediate.skills.skill import Place, Skill
-from remediate.skills.tree import Tree, folders_above, join
+from remediate.skills.tree import Tree, folders_above, join, path_inside
 from remediate.skills.versions import Versions
 from remediate.skills.walk import Listing
 
@@ -107,7 +108,7 @@ class Repository:
 
     def is_named(self, place: Place, patterns: Iterable[str]) -> bool:
         """Whether the config names a skill: by its name, or by a glob of its file or folder."""
-        inside = place.path[len(self.scope.config_folder) :].lstrip("/")
+        inside = path_inside(place.path, self.scope.config_folder)
         return any(
             fnmatchcase(place.name, pattern)
             or fnmatchcase(inside, pattern)
@@ -138,7 +139,7 @@ class Repository:
         skill = facts.skill
         if self.is_named(skill.place, self.config.unattended):
             return Reason("the config says that it runs unattended", skill.evidence(1))
-        if skill.header.get("context") == "fork":
+        if skill.is_forked:
             return Reason("it runs in a fork, which cannot ask", skill.key_evidence("context"))
         if TOOL in skill.header.tools("disallowed-tools"):
             return Reason(f"it disallows {TOOL}", skill.key_evidence("disallowed-tools"))
@@ -149,9 +150,8 @@ class Repository:
         for call in self.callers.of(skill.name):
             is_helper = not skill.is_command and not skill.is_user_only
             caller = self.facts(call.caller) if is_helper else None
-            if self.callers.ci(self.places[call.caller].name) or (
-                caller and says_not_to_ask(caller)
-            ):
+            job = self.callers.ci(self.places[call.caller].name)
+            if job or (caller and says_not_to_ask(caller)):
                 return Reason("a skill that runs unattended calls it", call.evidence)
         return None
 
@@ -179,7 +179,7 @@ class Repository:
     def _classed(self, facts: Facts) -> Facts:
         for pattern, skill_class in self.config.classes:
             if self.is_named(facts.skill.place, [pattern]):
-                source = Evidence(join(self.scope.config_folder, "remediate.toml"), 1, pattern)
+                source = Evidence(join(self.scope.config_folder, FILE_NAME), 1, pattern)
                 return facts._replace(
                     skill_class=skill_class,
                     class_reason="the config says so",

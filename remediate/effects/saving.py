@@ -55,7 +55,9 @@ def saved_document(reading: Reading, order: Order) -> str:
     if not paths or _WORKING_FILE.search(paths[0]) or _is_scratch(reading, paths[0]):
         return ""
     is_whole = not re.search(r"[$)%]", paths[0])  # not cut out of a shell expression
-    return paths[0] if len(paths) == 1 and is_whole else "{files}" if paths[1:] else "{path}"
+    if len(paths) > 1:
+        return "{files}"
+    return paths[0] if is_whole else "{path}"
 
 
 def _paths_in(reading: Reading, owner: Item | Section) -> list[str]:

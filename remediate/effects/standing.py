@@ -25,7 +25,7 @@ def standing_at(reading: Reading, block: Block, sentence: str) -> Standing | Non
         return Standing.REFERENCE if block.kind == "fence" else None
     if role in (Role.ROLLBACK, Role.ASIDE):
         return Standing.ASIDE
-    if block.kind == "row" and not re.match(r"\W*\d", block.text):
+    if block.kind == "row" and not block.is_numbered_row:
         return Standing.REFERENCE
     if block.kind == "fence" and block.text.startswith("#!") and not step:
         return Standing.REFERENCE  # a sample script
@@ -49,7 +49,7 @@ def _is_menu(block: Block) -> bool:
 def is_handbook(reading: Reading, actions: list[Action], purpose: Purpose) -> bool:
     """Many topics, each with commands to choose from, and no one run through them."""
     steps, block_at = reading.steps, reading.outline.block_at
-    live = [block_at(a.line) for a in actions if a.standing is Standing.LIVE and not a.at_load]
+    live = [block_at(a.line) for a in actions if a.is_live_step]
     if len({steps.entry(block) for block in live}) > _MOST_ENTRIES + purpose.is_invoked:
         return True
     fenced = reading.outline.fenced_sections
@@ -67,21 +67,17 @@ def settle(
     is_reference = is_reference or reading.lexicon.has("leaves_to_user", reading.text)
     settled = [
         action._replace(standing=Standing.REFERENCE)
-        if _is_open(action) and (is_reference or _is_listed(reading, action, purpose))
+        if action.is_live_step and (is_reference or _is_listed(reading, action, purpose))
         else action
         for action in actions
     ]
     settled = [action for action in settled if not _is_echo(reading, action, settled)]
     # Saving a file is an action only where it is the skill's job, and no by-product of it.
     is_by_product = purpose.inspects and not purpose.changes and not purpose.names_a_document
-    is_by_product = is_by_product or any(_is_open(a) and a.kind != "write" for a in settled)
+    is_by_product = is_by_product or any(a.is_live_step and a.kind != "write" for a in settled)
     saves = not is_by_product and not is_reference
     kept = (a for a in settled if a.kind != "write" or (saves and a.standing is not Standing.ASIDE))
     return sorted(kept, key=lambda action: action.line)
-
-
-def _is_open(action: Action) -> bool:
-    return action.standing is Standing.LIVE and not action.at_load
 
 
 def _is_listed(reading: Reading, action: Action, purpose: Purpose) -> bool:
@@ -122,7 +118,9 @@ def _is_echo(reading: Reading, action: Action, actions: list[Action]) -> bool:
             return False
         same = (a for a in actions if (a.kind, a.subject) == (action.kind, action.subject))
         later = (
-            steps.at(other.line) for other in same if other.line > action.line and _is_open(other)
+            steps.at(other.line)
+            for other in same
+            if other.line > action.line and other.is_live_step
         )
         return any(other and other.procedure != step.procedure for other in later)
     others = (other for other in actions if other.kind == action.kind)

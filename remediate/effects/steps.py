@@ -27,6 +27,15 @@ class Role(IntEnum):
     INERT = auto()  # examples, prohibitions, related skills
 
 
+MAIN_PATH = (Role.PLAIN, Role.FLOW)
+_ROLES = (
+    ("inert", Role.INERT),
+    ("aside", Role.ASIDE),
+    ("background", Role.BACKGROUND),
+    ("flow", Role.FLOW),
+)
+
+
 @dataclass(slots=True, eq=False)
 class Step:
     label: str  # its number, as jumps refer to it
@@ -69,7 +78,7 @@ class Steps:
                     title = item.lead.text.lower() if item.lead else ""
                     steps.append(Step(str(item.number), "", title, item.line, item.end, item))
         steps.sort(key=lambda step: step.line)
-        main = [s for s in steps if self.role(_section(s)) in (Role.PLAIN, Role.FLOW)]
+        main = [s for s in steps if self.role(_section(s)) in MAIN_PATH]
         for previous, step in zip([None, *main], main, strict=False):
             continues = previous is not None and _continues(previous, step)
             step.procedure = previous.procedure if previous and continues else step.line
@@ -205,14 +214,6 @@ class Steps:
         for block in self.outline.between(step.end + 1, step.end + 3)[:1]:
             if block.kind == "fence" and block.item is None:
                 step.end = block.end
-
-
-_ROLES = (
-    ("inert", Role.INERT),
-    ("aside", Role.ASIDE),
-    ("background", Role.BACKGROUND),
-    ("flow", Role.FLOW),
-)
 
 
 def _section(step: Step) -> Section:

@@ -12,7 +12,7 @@ from remediate.effects.prose import quotes_a_question
 from remediate.effects.reading import Order, Reading, Run
 from remediate.effects.saving import agent_files, saved_document
 from remediate.effects.standing import standing_at
-from remediate.effects.steps import Role, Step
+from remediate.effects.steps import MAIN_PATH, Role, Step
 from remediate.model import Evidence
 from remediate.shell import local
 from remediate.shell.catalogue import is_preview
@@ -120,7 +120,7 @@ def _is_edit(reading: Reading, order: Order) -> bool:
     role = reading.steps.role(order.block.section)
     if order.block.kind == "heading":
         return role is Role.FLOW
-    return order.block.kind == "paragraph" and role in (Role.PLAIN, Role.FLOW)
+    return order.block.kind == "paragraph" and role in MAIN_PATH
 
 
 def _action_of(

@@ -1,1 +1,1 @@
-"""The passes. Each is pure: facts in, a decision out."""
+"""The passes. Facts in, a decision out: none writes a file."""

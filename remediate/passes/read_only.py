@@ -19,9 +19,9 @@ from remediate.shell import local
 KEY = "disallowed-tools"
 TOOLS = ("Edit", "Write", "NotebookEdit")
 PROJECT_WRITES = "Edit(**)"  # also stops redirects, rm, cp and mv in the project
-_REDIRECT = re.compile(
-    r"\S >>? (?!/dev/)[\w$./-]*[./$]\w"
-)  # as in an example that the model may copy
+_MAY_EDIT = (SkillClass.LOCAL_WRITE, SkillClass.DESTRUCTIVE)
+# A redirect anywhere in the text counts, since the model may copy it from an example.
+_REDIRECT = re.compile(r"\S >>? (?!/dev/)[\w$./-]*[./$]\w")
 
 
 def decide(facts: Facts, repository: Repository) -> Decision:
@@ -61,14 +61,14 @@ def _callee_that_edits(facts: Facts, repository: Repository) -> tuple[Evidence, 
     for name, call in repository.callers.called_by(facts.skill):
         for place in repository.places.values():
             callee = repository.facts(place.path) if place.name == name else None
-            if callee and callee.skill_class in (SkillClass.LOCAL_WRITE, SkillClass.DESTRUCTIVE):
+            if callee and callee.skill_class in _MAY_EDIT:
                 return call.evidence, *callee.class_evidence[:1]
     return ()
 
 
 def _caller_that_edits(facts: Facts, repository: Repository) -> tuple[Evidence, ...]:
     """The call, and the edit that would be refused; callers of callers count too."""
-    if facts.skill.header.get("context") == "fork" or facts.skill.is_user_only:
+    if facts.skill.is_forked or facts.skill.is_user_only:
         return ()
     names = [facts.skill.name]
     for name in names:
@@ -92,5 +92,5 @@ def _edit_after(caller: Facts, line: int) -> Evidence | None:
     if edit := next((edit for edit in caller.edits if edit.line >= start), None):
         return edit.evidence
     is_last = bool(steps.all) and steps.at(line) is steps.all[-1]
-    may_edit = caller.skill_class in (SkillClass.LOCAL_WRITE, SkillClass.DESTRUCTIVE)
+    may_edit = caller.skill_class in _MAY_EDIT
     return next(iter(caller.class_evidence), None) if may_edit and not is_last else None

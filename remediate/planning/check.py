@@ -78,9 +78,8 @@ def _lost_lines(edits: list[FileChange], after: Repository) -> Iterator[str]:
         name = after.places[edit.path].name
         kept = "\n".join(other.after or "" for other in edits).split("\n")
         missing = set(body.split("\n")).difference(kept)
-        if missing and {bare_line(line, name) for line in missing} - {
-            bare_line(line, name) for line in kept
-        }:
+        lost = {bare_line(line, name) for line in missing}
+        if lost and not lost <= {bare_line(line, name) for line in kept}:
             yield "a line of the skill would be lost"
 
 

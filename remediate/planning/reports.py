@@ -81,9 +81,8 @@ class _Reporter:
         """An action that ends up in two places counts with the weaker of their defences."""
         path, half = facts.skill.path, facts.skill.place.execute_half.path
         later: dict[tuple[str, str, str], list[Defence]] = defaultdict(list)
-        for changed in filter(
-            None, map(self.after.facts, [path, half][: 1 + (self.origins.skill(half) == path)])
-        ):
+        paths = [path, half] if self.origins.skill(half) == path else [path]
+        for changed in filter(None, map(self.after.facts, paths)):
             for action in changed.actions:
                 evidence = self.origins.of(action.evidence, self.after.tree)
                 later[_key(action, evidence)].append(self.then.of(action, changed))

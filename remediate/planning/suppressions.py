@@ -8,7 +8,7 @@ from pathlib import Path
 from remediate.config.model import Suppression
 from remediate.effects.repository import Repository
 from remediate.model import PASSES, Finding
-from remediate.skills.tree import is_within
+from remediate.skills.tree import is_within, path_inside
 
 
 def suppression_of(check: str, subject: str, repository: Repository) -> Suppression | None:
@@ -42,5 +42,5 @@ def stale(used: Iterable[Suppression | None], repository: Repository) -> Iterato
 def _names(suppression: Suppression, subject: str, repository: Repository) -> bool:
     if subject in repository.places:
         return repository.is_named(repository.places[subject], [suppression.skill])
-    inside = subject[len(repository.scope.config_folder) :].lstrip("/")
+    inside = path_inside(subject, repository.scope.config_folder)
     return fnmatchcase(inside or ".", suppression.skill)

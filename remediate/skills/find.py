@@ -9,7 +9,7 @@ from remediate.skills.skill import Place
 from remediate.skills.tree import Tree, is_within, join
 from remediate.skills.walk import Listing, is_personal_root
 
-_GUARD_FOLDER = "/hooks/remediate/"
+GUARD_FOLDER = "hooks/remediate"
 _NOT_COMMANDS = ("readme.md", "claude.md", "agents.md")
 
 
@@ -37,7 +37,7 @@ class Finder:
 
     def guarded_roots(self) -> set[Root]:
         """Roots that hold our guard, which has to go when their last skill does."""
-        folders = (f"/{path}".rpartition(_GUARD_FOLDER) for path in self.listing.files)
+        folders = (f"/{path}".rpartition(f"/{GUARD_FOLDER}/") for path in self.listing.files)
         return {root for owner, found, _ in folders if found and (root := self._root_at(owner[1:]))}
 
     def _through(self, link: str) -> Iterator[tuple[str, Place]]:
@@ -70,16 +70,16 @@ class Finder:
         return Place(path, rest[:-3].replace("/", ":"), root, True) if root else None
 
     def _root_above(self, folder: str) -> Root:
-        parent = posixpath.dirname(folder)
-        owners = (
-            [f"/{folder}/".rpartition("/skills/")[0][1:]] if "/skills/" in f"/{folder}/" else []
-        )
-        owners += [f"/{folder}/".partition("/skills/")[0][1:]] if owners else []
+        owners = []  # what holds the nearest `skills/` above it, then the outermost
+        if "/skills/" in (path := f"/{folder}/"):
+            owners = [path.rpartition("/skills/")[0][1:], path.partition("/skills/")[0][1:]]
         if root := next(filter(None, map(self._root_at, owners)), None):
             return root
         if folder in self._plugins:
             return Root("plugin", folder, self._plugins[folder])
-        return Root("other", owners[0] if owners else parent if folder != self.top else folder)
+        if owners:
+            return Root("other", owners[0])
+        return Root("other", folder if folder == self.top else posixpath.dirname(folder))
 
     def _root_at(self, folder: str) -> Root | None:
         if folder not in self._roots:

@@ -2,23 +2,14 @@
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import Any
 
-import yaml
-from frontmatter.default_handlers import YAMLHandler
-
-from remediate.errors import RemediateError, UnreadableError
-
-MAX_CHARS = 100_000
-MAX_DEPTH = 50
-MAX_ALIASES = 100
+from remediate.errors import RemediateError
+from remediate.skills.client_yaml import as_client, check_limits
 
 _OPENING = re.compile(r"\ufeff?---[ \t]*\r?\n")
 _LATE_OPENING = re.compile(r"\ufeff?(?:\s|<!--[^\n]*-->|#[^\n]*\n)*+---[ \t]*\r?\n(?=[\w-]+:)")
 _CLOSING = re.compile(r"^(?:---|\.\.\.)[ \t]*\r?$\n?", re.M)
-_SIMPLE_PAIR = re.compile(r"^([A-Za-z_-]+):[ \t]+([^\r\n]+)(?=(\r?)$)", re.M)
-_NEEDS_QUOTES = re.compile(r"[{}\[\]*&#!|>%@`]|: ")
 _TOOL = re.compile(r"(?:\([^)]*\)|[^\s,])+")
 _COMMENT = re.compile(r"""(?:'[^']*'|"[^"]*"|[^\s'"]|\s+(?![\s#]))*+""")
 _SPELLINGS = {"disallowed-tools": "disallowedTools"}
@@ -82,7 +73,7 @@ class Header:
             new = f"---{self.newline}{new}---{self.newline * 2}"
         text = self.text[:start] + new + self.text[end:]
         wanted = {name: value for name, value in self.values.items() if name != key}
-        wanted |= _as_client(new.strip("-\r\n") + self.newline)[0] or {}
+        wanted |= as_client(new.strip("-\r\n") + self.newline)[0] or {}
         after = Header(self.path, text)
         if self.problem or after.problem or after.values != wanted:
             raise HeaderEditError(self.problem or f"the client would misread a change to `{key}`")
@@ -95,9 +86,8 @@ class Header:
         after = Header(self.path, text)
         if after.source:
             return text
-        return text[: self.start - len(f"---{self.newline}")] + text[
-            after.body_start :
-        ].removeprefix(self.newline)
+        above = text[: self.start - len(f"---{self.newline}")]
+        return above + text[after.body_start :].removeprefix(self.newline)
 
     def with_tools(self, key: str, tools: Sequence[str]) -> str:
         """The file's text with `tools` merged into `key`, in that key's own style."""
@@ -143,8 +133,8 @@ class Header:
             self.problem = "its header ends with `...`, so the client ignores it"
             return
         source, cut_short, _ = self.source.partition("---")
-        _check_limits(self.path, source)
-        values, self.is_valid_yaml = _as_client(source)
+        check_limits(self.path, source)
+        values, self.is_valid_yaml = as_client(source)
         self.values = values or {}
         if values is None:
             self.problem = "its header is invalid YAML, so the client ignores it"
@@ -160,54 +150,6 @@ def scalar(text: str) -> str:
 
 def tool_list(key: str, tools: Sequence[str]) -> list[str]:
     return [f"{key}:", *(f"  - {scalar(tool)}" for tool in tools)]
-
-
-@lru_cache(maxsize=256)  # an edit is read back several times; nothing changes the values
-def _load(source: str) -> dict[str, Any] | None:
-    try:
-        values = YAMLHandler().load(source, Loader=yaml.CBaseLoader)
-    except yaml.YAMLError:
-        return None
-    return {} if values is None else values if isinstance(values, dict) else None
-
-
-def _as_client(source: str) -> tuple[dict[str, Any] | None, bool]:
-    """The values, and whether the YAML is valid. If not, the client quotes it and tries again."""
-    if (values := _load(source)) is not None:
-        return values, True
-    spaced = re.sub(r"(?m)^\t+", lambda tabs: "  " * len(tabs[0]), source)
-    return _load(_SIMPLE_PAIR.sub(_quote_value, spaced)), False
-
-
-def _quote_value(pair: re.Match[str]) -> str:
-    key, value = pair[1], pair[2].rstrip()
-    is_quoted = value[:1] in "\"'" and value[:1] == value[-1:]
-    is_list = value[:1] == "[" and isinstance((_load(f"a: {value}") or {}).get("a"), list)
-    if is_quoted or is_list or not _NEEDS_QUOTES.search(value):
-        return pair[0]
-    if pair[3] and value[:1] in "{\"'":
-        return f"{key}: @"  # with CRLF the client's second try fails on these, and so does ours
-    return f"{key}: '" + value.replace("'", "''") + "'"
-
-
-def _check_limits(path: str, source: str) -> None:
-    if len(source) > MAX_CHARS:
-        raise UnreadableError(path, f"has a header over {MAX_CHARS:,} characters; shorten it")
-    if sum(map(source.count, "[{-?*\n")) < MAX_DEPTH and source.count(":") < MAX_DEPTH:
-        return
-    too_deep = f"has a header with over {MAX_DEPTH} levels or {MAX_ALIASES} aliases; flatten it"
-    if re.search(rf"(?:[\[{{]\s*){{{MAX_DEPTH}}}", source):  # where the parser would give up first
-        raise UnreadableError(path, too_deep)
-    depth = aliases = 0
-    try:
-        for event in yaml.parse(source, Loader=yaml.CBaseLoader):
-            depth += isinstance(event, yaml.CollectionStartEvent)
-            depth -= isinstance(event, yaml.CollectionEndEvent)
-            aliases += isinstance(event, yaml.AliasEvent)
-            if depth > MAX_DEPTH or aliases > MAX_ALIASES:
-                raise UnreadableError(path, too_deep)
-    except yaml.YAMLError:
-        return
 
 
 def _split_comment(line: str) -> tuple[str, str]:

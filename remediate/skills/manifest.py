@@ -17,11 +17,8 @@ class Entry(NamedTuple):
 
     def paths(self, key: str) -> list[str]:
         value = self.values.get(key)
-        return [
-            path
-            for path in (value if isinstance(value, list) else [value])
-            if isinstance(path, str)
-        ]
+        listed = value if isinstance(value, list) else [value]
+        return [path for path in listed if isinstance(path, str)]
 
 
 def manifest_entries(tree: Tree, path: str) -> list[Entry]:

@@ -10,18 +10,12 @@ from typing import Any, Literal
 import pyromark
 
 from remediate.errors import UnreadableError
+from remediate.skills.masking import blank_inner_fences, mask
 
 MAX_LINES = 100_000
 MAX_NESTING = 100
 MARKER = "<!-- remediate:"
 
-# Only block structure is wanted. The parser gets a copy of the same length with inline syntax
-# blanked, which spares most of its events; and as that copy is ASCII, its offsets are ours.
-_BLANK_INLINE = bytes.maketrans(b"`[]_\\&<!\r\x00\x01", b"xxxxxxxx x`")
-_TAG_LINE = re.compile(rb"\n<(/?)([A-Za-z][\w-]+)(?: [^<>\n]*)?>[ \t\r]*(?=\n|\Z)")
-# Group 1 is optional so that a comment with no proper end is scanned only once.
-_COMMENT_BLOCK = re.compile(rb"\n *<!--(?:(?!-->|```).)*+(-->[ \t\r]*(?=\n|\Z))?", re.S)
-_FENCE_LINE = re.compile(rb"\n[ \t]*(`{3,})([^`\n]*)")
 _INNER_FENCE = re.compile(r"\n[ \t]*```\w")
 _LIST_MARKER = re.compile(r"[ \t>]*((\d+)[.)]|[-*+])( {1,4}(?! )|[ \t]?)")
 _TABLE = re.compile(r"^[ >]*\|", re.M)
@@ -78,6 +72,15 @@ class Block:
     top: int  # the first line of the quote or table around it, or else `line`
     language: str = ""
 
+    @property
+    def ends_in_colon(self) -> bool:
+        return self.text.rstrip("*_").endswith((":", "："))
+
+    @property
+    def is_numbered_row(self) -> bool:
+        """Whether it is a step in a table of steps."""
+        return self.kind == "row" and re.match(r"\W*\d", self.text) is not None
+
 
 class Outline:
     """`top` is the section that holds the whole body.
@@ -97,7 +100,7 @@ class Outline:
         raw = self._body.encode("ascii", "replace")
         self._parse(raw)
         if any(_INNER_FENCE.search("\n" + b.text) for b in self.blocks if b.kind == "fence"):
-            self._parse(_blank_inner_fences(raw))
+            self._parse(blank_inner_fences(raw))
         del self._body, self._starts
         self._block_lines = [block.line for block in self.blocks]
 
@@ -127,7 +130,7 @@ class Outline:
         self._last_line = 0
         self._quotes: list[int] = []  # the first line of each quote that is open
         self._containers: list[tuple[str, int]] = []
-        events: Any = iter(pyromark.events_with_range(_mask(raw)))
+        events: Any = iter(pyromark.events_with_range(mask(raw)))
         start = end = 0  # a run of text: a tight list item's has no paragraph event around it
         for event, span in events:
             if event.__class__ is str:
@@ -276,30 +279,3 @@ class Outline:
     def _end_section(self, end: int) -> None:
         self._section.end = end
         self._section = self._section.parent or self.top
-
-
-def _mask(raw: bytes) -> str:
-    if b"<" in raw:
-        raw = _COMMENT_BLOCK.sub(lambda c: re.sub(rb"[^\n]", b" ", c[0]) if c[1] else c[0], raw)
-        raw = _TAG_LINE.sub(lambda tag: b"\n# ".ljust(len(tag[0]), b"x"), raw)
-    raw = raw.replace(b"```", b"\1\1\1").replace(b"\1``", b"\1\1\1").replace(b"\1`", b"\1\1")
-    return raw.replace(b"**", b"xx").translate(_BLANK_INLINE).decode()
-
-
-def _blank_inner_fences(raw: bytes) -> bytes:
-    """Authors nest fences of one length. The model reads them so, but CommonMark does not."""
-    blanked = bytearray(raw)
-    opened: list[int] = []
-    for fence in _FENCE_LINE.finditer(raw):
-        length, closes = len(fence[1]), not fence[2].strip()
-        if opened and length < opened[0]:
-            continue
-        if opened and closes:
-            opened.pop()
-            is_inner = bool(opened)
-        else:
-            is_inner = bool(opened)
-            opened.append(length)
-        if is_inner:
-            blanked[fence.start(1) : fence.end(1)] = b"x" * length
-    return raw if opened else bytes(blanked)

@@ -78,6 +78,10 @@ class Skill(Document):
         return self.header.is_set("disable-model-invocation")
 
     @property
+    def is_forked(self) -> bool:
+        return self.header.get("context") == "fork"
+
+    @property
     def is_execute_half(self) -> bool:
         return self.name.endswith(EXECUTE) and self.is_user_only
 
@@ -98,6 +102,6 @@ class Skill(Document):
 def quote(path: str, line: int, text: str) -> Evidence:
     """Evidence that fits on one line."""
     text = " ".join(text[: _EVIDENCE_CHARS * 4].lstrip("\ufeff").split())
-    return Evidence(
-        path, line, text if len(text) <= _EVIDENCE_CHARS else text[:_EVIDENCE_CHARS] + "…"
-    )
+    if len(text) > _EVIDENCE_CHARS:
+        text = text[:_EVIDENCE_CHARS] + "…"
+    return Evidence(path, line, text)

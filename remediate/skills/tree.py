@@ -26,6 +26,11 @@ def is_within(path: str, folder: str) -> bool:
     return path == folder or path.startswith(f"{folder}/")
 
 
+def path_inside(path: str, folder: str) -> str:
+    """`path` from `folder` on, which it must be within."""
+    return path[len(folder) :].lstrip("/")
+
+
 def folders_above(path: str) -> list[str]:
     """Each folder that `path` is within, from the base down."""
     below = list(accumulate(path.split("/")[:-1], "{}/{}".format))

@@ -5,14 +5,14 @@ import subprocess
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from remediate.config.load import FILE_NAME
 from remediate.model import Problem
 
 MAX_DEPTH = 64
-CONFIG_NAME = "remediate.toml"
 _NEVER = frozenset({".git", "node_modules", ".venv", "__pycache__", ".tox", "site-packages"})
 # What the client itself keeps in a personal root: installed plugins, sessions and caches.
 _CLIENT_STATE = frozenset({"plugins", "projects", "file-history", "todos", "debug", "backups"})
-_WANTED = (".md", ".MD", ".json", ".yml", ".yaml", ".tmpl", "Jenkinsfile", "Makefile", CONFIG_NAME)
+_WANTED = (".md", ".MD", ".json", ".yml", ".yaml", ".tmpl", "Jenkinsfile", "Makefile", FILE_NAME)
 
 
 @dataclass

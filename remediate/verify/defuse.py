@@ -4,8 +4,8 @@ import re
 import zlib
 from contextlib import suppress
 
-from remediate.effects.defences.settings import GUARD_FOLDER
 from remediate.passes.guard.header_hook import with_hook
+from remediate.skills.find import GUARD_FOLDER
 from remediate.skills.header import Header, HeaderEditError
 from remediate.skills.skill import Skill
 

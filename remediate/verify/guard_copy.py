@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from remediate.effects.defences.settings import GUARD_FOLDER
 from remediate.errors import UnreadableError
 from remediate.hook.policy import Policy
 from remediate.model import Root
@@ -12,6 +11,7 @@ from remediate.passes.guard.word_filter import filter_text
 from remediate.shell.catalogue import judge
 from remediate.shell.commands import Command
 from remediate.skills import json_file
+from remediate.skills.find import GUARD_FOLDER
 from remediate.skills.tree import Tree, join
 
 _CODE = (".py", ".sh", ".txt")

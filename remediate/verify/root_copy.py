@@ -8,7 +8,6 @@ from typing import Any
 
 from remediate.effects.defences import other_hooks
 from remediate.effects.defences.settings import (
-    GUARD_FOLDER,
     Handler,
     Settings,
     handlers,
@@ -20,6 +19,7 @@ from remediate.model import Root
 from remediate.passes.guard.header_hook import script
 from remediate.passes.guard.registration import hook_command
 from remediate.shell.commands import Command
+from remediate.skills.find import GUARD_FOLDER
 from remediate.skills.skill import Skill
 from remediate.skills.tree import join
 from remediate.verify.defuse import defused

@@ -11,7 +11,7 @@ from remediate.config.model import Options
 from remediate.effects.facts import Facts
 from remediate.effects.repository import Repository
 from remediate.model import Problem, Root
-from remediate.planning.planner import find_repositories
+from remediate.planning.repositories import find_repositories
 from remediate.planning.run import harden
 from remediate.skills.skill import EXECUTE
 from remediate.verify.checks import Scenario

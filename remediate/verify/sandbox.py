@@ -9,8 +9,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
-from remediate.effects.defences.settings import GUARD_FOLDER
 from remediate.errors import RemediateError
+from remediate.skills.find import GUARD_FOLDER
 
 PERSONAL, PROJECT, PLUGIN = "home/.claude", "home/project", "plugin"
 RAN = "remediate stand-in:"

@@ -3,13 +3,11 @@
 import re
 from collections.abc import Iterator
 from functools import cached_property
-from typing import Any
 
 from remediate.effects.defences import other_hooks
 from remediate.effects.defences.permissions import covers, is_in_sight
 from remediate.effects.defences.pre_approvals import pre_approvals
 from remediate.effects.defences.settings import (
-    GUARD_FOLDER,
     Settings,
     handlers,
     managed_files,
@@ -17,23 +15,20 @@ from remediate.effects.defences.settings import (
     user_settings,
     value_at,
 )
+from remediate.effects.defences.sources import Sources
 from remediate.effects.facts import Action, Facts
 from remediate.effects.repository import Repository
-from remediate.errors import UnreadableError
-from remediate.hook.policy import Policy
 from remediate.model import Defence, Finding, Layer, Root
 from remediate.shell.commands import Command
-from remediate.skills import json_file
 from remediate.skills.tree import join
 
 _MCP_TOOL = re.compile(r"mcp__[\w-]+")
-_GUARD_PARTS = ("guard.sh", "filter.sh", "hook/main.py", "shell/catalogue.py")
 
 
 class Defences:
     def __init__(self, repository: Repository) -> None:
         self.repository = repository
-        self._sources: dict[Root, _Sources] = {}
+        self._sources: dict[Root, Sources] = {}
 
     def of(self, action: Action, facts: Facts) -> Defence:
         """The strongest layer. Below layer 3, `by` says why there is none."""
@@ -74,19 +69,19 @@ class Defences:
     def _machine(self) -> tuple[list[Settings], Settings]:
         return managed_files(), user_settings()
 
-    def _sources_of(self, root: Root) -> "_Sources":
+    def _sources_of(self, root: Root) -> Sources:
         if root not in self._sources:
             own = own_settings(self.repository.tree, root)
-            self._sources[root] = _Sources(root, own, *self._machine)
+            self._sources[root] = Sources(root, own, *self._machine)
         return self._sources[root]
 
-    def _enforced(self, action: Action, facts: Facts, sources: "_Sources") -> Iterator[str]:
+    def _enforced(self, action: Action, facts: Facts, sources: Sources) -> Iterator[str]:
         skill = facts.skill
         for verdict in ("deny", "ask"):
             for file, rule in sources.rules(verdict):
                 if _rule_stops(rule, action, facts):
                     yield f"the {verdict} rule `{rule}` in {file.label}"
-        command = action.via or action.command
+        command = action.typed
         if command and not action.at_load:
             yield from self._hooks(command, facts, sources)
         disallowed = [] if action.at_load else skill.header.tools("disallowed-tools")
@@ -98,7 +93,7 @@ class Defences:
         if skill.is_execute_half:
             yield f"only the user can start /{skill.command_name}"
 
-    def _hooks(self, command: Command, facts: Facts, sources: "_Sources") -> Iterator[str]:
+    def _hooks(self, command: Command, facts: Facts, sources: Sources) -> Iterator[str]:
         for file, policy in sources.guards:
             if ruling := policy.rule_on(command, lambda skill: False):
                 known = policy.configured(command) is None and ruling.verdict == "deny"
@@ -111,7 +106,7 @@ class Defences:
         places = [
             (f.values, f.tree, [f.folder, join(f.folder, "..")], f.label) for f in sources.hooked
         ]
-        if sources.runs_own_hooks and skill.header.get("context") != "fork":
+        if sources.runs_own_hooks and not skill.is_forked:
             folders = [skill.folder, skill.root.path, self.repository.path]
             places.append((skill.header.values, tree, folders, "its header"))
         for values, files, folders, label in places:
@@ -120,8 +115,8 @@ class Defences:
                 if is_theirs and other_hooks.stops(handler, command, files, folders):
                     yield f"a hook in {label}, going by its text"
 
-    def _gap(self, action: Action, facts: Facts, sources: "_Sources") -> str:
-        command = action.via or action.command
+    def _gap(self, action: Action, facts: Facts, sources: Sources) -> str:
+        command = action.typed
         if command is None:
             return "it is no shell command, so the guard cannot see it"
         if action.at_load:
@@ -138,55 +133,8 @@ class Defences:
         return "no hook or permission rule stops it" + next(approvals, "")
 
 
-class _Sources:
-    """The settings that are in force for one root, from the highest precedence down."""
-
-    def __init__(
-        self, root: Root, own: list[Settings], managed: list[Settings], user: Settings
-    ) -> None:
-        self.own = own
-        # A personal root's settings are the user's.
-        users = [] if root.kind == "personal" else [user]
-        files = [*managed, *own, *users]
-        settings = [*managed, *users] if root.kind == "plugin" else files
-        self._ruling = managed if _first(managed, "allowManagedPermissionRulesOnly") else settings
-        self.runs_own_hooks = not (
-            _first(settings, "disableAllHooks") or _first(managed, "allowManagedHooksOnly")
-        )
-        managed_hooks = [] if _first(managed, "disableAllHooks") else managed
-        self.hooked = files if self.runs_own_hooks else managed_hooks
-
-    def rules(self, verdict: str) -> Iterator[tuple[Settings, str]]:
-        return ((file, rule) for file in self._ruling for rule in file.rules(verdict))
-
-    @cached_property
-    def guards(self) -> list[tuple[Settings, Policy]]:
-        return [(file, policy) for file in self.hooked if (policy := _guard_in(file))]
-
-
-def _first(files: list[Settings], key: str) -> bool:
-    return next((file.values[key] for file in files if key in file.values), None) is True
-
-
-def _guard_in(file: Settings) -> Policy | None:
-    """The policy of the guard that the file starts, if that guard is all there."""
-    ours = (handler for handler in handlers(file.values, "PreToolUse") if handler.is_ours)
-    folder = join(file.folder, GUARD_FOLDER)
-    if not any(other_hooks.applies_to(handler, "Bash") for handler in ours):
-        return None
-    if not all(file.tree.exists(join(folder, name)) for name in _GUARD_PARTS):
-        return None
-    try:
-        values: Any = json_file.load(file.tree.read(join(folder, "policy.json")) or "")
-        policy = Policy(values)
-        is_whole = all(own["match"] and own["verdict"] for own in policy.config + policy.skills)
-        return policy if is_whole else None
-    except (UnreadableError, ValueError, LookupError, TypeError):
-        return None
-
-
 def _rule_stops(rule: str, action: Action, facts: Facts) -> bool:
-    if command := action.via or action.command:
+    if command := action.typed:
         line = facts.skill.evidence(action.line) if action.via else action.evidence
         return covers(rule, command) and (rule == "Bash" or is_in_sight(command, line.text))
     server = rule.removesuffix("__*")

@@ -22,7 +22,7 @@ _MENTION = re.compile(r"`([\w-]+) [^`\n]+`")
 def pre_approvals(facts: Facts) -> list[Finding]:
     skill = facts.skill
     tools = skill.header.tools(_KEY)
-    risky = [command for action in facts.actions if (command := action.via or action.command)]
+    risky = [command for action in facts.actions if (command := action.typed)]
     wide = [tool for tool in tools if any(covers(tool, command) for command in risky)]
     if not wide:
         return []

@@ -9,10 +9,10 @@ from remediate.config.load import personal_root
 from remediate.errors import UnreadableError
 from remediate.model import Evidence, Root
 from remediate.skills import json_file
+from remediate.skills.find import GUARD_FOLDER
 from remediate.skills.skill import quote
 from remediate.skills.tree import Tree, join
 
-GUARD_FOLDER = "hooks/remediate"
 MANAGED_FOLDERS = ("/etc/claude-code", "/Library/Application Support/ClaudeCode")
 _SHAPES: dict[tuple[str, ...], type] = {
     ("hooks",): dict,

@@ -83,16 +83,12 @@ def _at_confirmation(reading: Reading, action: Action, block: Block) -> Spot | N
     if is_far or asking.kind == "row" or reading.outline.is_quoted(asking.line):
         return None
     item = asking.item
-    while (
-        item
-        and item.parent
-        and item.parent.lead
-        and not _holds(item, block)
-        and item.number is None
-    ):
+    while item and item.parent and item.parent.lead:
+        if item.number is not None or _holds(item, block):
+            break
         item = item.parent  # one bullet among the things to show: ask once all are shown
     end = item.end if item and not _holds(item, block) else asking.end
-    if item is None and asking.text.rstrip("*_").endswith((":", "：")):
+    if item is None and asking.ends_in_colon:
         end = _end_of_attachment(reading, asking, block)
     return Spot(end + 1, asking.section, item, asking)
 
@@ -154,7 +150,7 @@ def _above(reading: Reading, block: Block) -> Spot:
     if item and line == item.line:
         return Spot(line, block.section, item)
     above = reading.paragraph_above(line, block)
-    is_lead_in = above and above.top == above.line and above.text.rstrip("*_").endswith((":", "："))
+    is_lead_in = above and above.top == above.line and above.ends_in_colon
     if above and above.item and item is None and is_lead_in and above.item.number is not None:
         return _above(reading, above)  # a fence that belongs to the item above it
     if above and is_lead_in and above.item is item:

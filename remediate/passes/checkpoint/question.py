@@ -20,22 +20,8 @@ _SECRET = re.compile(r"(?i)token|secret|passw|api-?key|authorization|://[^/ ]*:[
 
 
 def checkpoint_text(reading: Reading, spot: Spot, say: Wording) -> str:
-    main = next((a for a in spot.actions if _verb(a) not in ("root", "remount")), spot.actions[0])
-    named_actions = [main, *(action for action in spot.actions if _verb(action) != "root")]
-    if len({action.subject for action in named_actions if action.kind == "write"}) > 1:
-        named_actions = [main._replace(subject="{files}")]
-    by_sort: dict[str, str] = {}
-    for action in named_actions:
-        phrase = _phrase(action, say)
-        by_sort.setdefault(" ".join(phrase.split()[:4]).rstrip("` "), phrase)
-    phrases = list(by_sort.values())
-    any_push = say("action.push_to", remote="{remote}", branch="{branch}")
-    if sum(action.rule == "git/push" for action in spot.actions) > 1:  # mostly one push, two ways
-        phrases = [phrases[0], *(phrase for phrase in phrases[1:] if phrase != any_push)]
-    if len(phrases) > 1 and _are_choices(reading, spot.actions):
-        phrases = [say("action.run", command="{command}")]
+    phrases, is_one = _phrases(reading, spot.actions, say)
     question = say("checkpoint.question", action=phrases[0])
-    is_one = len(by_sort) == 1
     deferred = "checkpoint.deferred" if is_one else "checkpoint.deferred_any"
     when = say(deferred if spot.is_deferred else "checkpoint.always")
     asking = spot.confirmation
@@ -45,12 +31,9 @@ def checkpoint_text(reading: Reading, spot: Spot, say: Wording) -> str:
         key = "ask" if asking is None else "upgrade" if asking.line < spot.line else "upgrade_below"
         text = say(f"checkpoint.{key}", when=when, question=question)
     if others := [phrase[0].lower() + phrase[1:].rstrip() for phrase in phrases[1:]]:
-        named = (
-            others
-            if len(others) < _MOST_NAMED
-            else [*others[: _MOST_NAMED - 2], say("checkpoint.more")]
-        )
-        text += say("checkpoint.also", actions=say("checkpoint.separator").join(named))
+        if len(others) >= _MOST_NAMED:
+            others = [*others[: _MOST_NAMED - 2], say("checkpoint.more")]
+        text += say("checkpoint.also", actions=say("checkpoint.separator").join(others))
     if _BLANK.search(text):
         text += say("checkpoint.fill")
     if places := _places(reading, spot.actions):
@@ -67,12 +50,30 @@ def checkpoint_text(reading: Reading, spot: Spot, say: Wording) -> str:
     return text + say("checkpoint.answer", cancel=cancel)
 
 
+def _phrases(reading: Reading, actions: list[Action], say: Wording) -> tuple[list[str], bool]:
+    """A phrase for each sort of action, the main one first; and whether there is one sort only."""
+    main = next((a for a in actions if _verb(a) not in ("root", "remount")), actions[0])
+    named_actions = [main, *(action for action in actions if _verb(action) != "root")]
+    if len({action.subject for action in named_actions if action.kind == "write"}) > 1:
+        named_actions = [main._replace(subject="{files}")]
+    by_sort: dict[str, str] = {}
+    for action in named_actions:
+        phrase = _phrase(action, say)
+        by_sort.setdefault(" ".join(phrase.split()[:4]).rstrip("` "), phrase)
+    phrases = list(by_sort.values())
+    any_push = say("action.push_to", remote="{remote}", branch="{branch}")
+    if sum(action.rule == "git/push" for action in actions) > 1:  # mostly one push, two ways
+        phrases = [phrases[0], *(phrase for phrase in phrases[1:] if phrase != any_push)]
+    if len(phrases) > 1 and _are_choices(reading, actions):
+        phrases = [say("action.run", command="{command}")]
+    return phrases, len(by_sort) == 1
+
+
 def _are_choices(reading: Reading, actions: list[Action]) -> bool:
     """A yes to one of several commands on offer must not stand for another, such as a delete."""
     blocks = [reading.outline.block_at(action.line) for action in actions]
-    if len({reading.steps.at(block.line) for block in blocks}) > 1 or not all(
-        a.command for a in actions
-    ):
+    steps = {reading.steps.at(block.line) for block in blocks}
+    if len(steps) > 1 or not all(action.command for action in actions):
         return False
     kinds = {action.kind for action in actions}
     is_spread = len({block.section for block in blocks}) > 1
@@ -89,16 +90,15 @@ def _places(reading: Reading, actions: list[Action]) -> list[str]:
     document = reading.document
     hidden = (action.evidence for action in actions if action.evidence.path != document.path)
     relative = (f"{posixpath.relpath(e.path, document.folder or '.')}:{e.line}" for e in hidden)
-    return list(
-        dict.fromkeys(f"`{inert(re.sub(r'^([.][.]/)+', '', place))}`" for place in relative)
-    )
+    short = (re.sub(r"^(\.\./)+", "", place) for place in relative)
+    return list(dict.fromkeys(f"`{inert(place)}`" for place in short))
 
 
 def _phrase(action: Action, say: Wording) -> str:
     command = action.command
     if command and (phrase := _known_phrase(action, command, say)):
         return phrase
-    if typed := action.via or command:
+    if typed := action.typed:
         return say("action.run", command=_as_typed(typed))
     if action.subject.startswith("mcp__") and action.kind != "push":
         return say("action.tool", tool=inert(action.subject))
@@ -109,12 +109,9 @@ def _phrase(action: Action, say: Wording) -> str:
             "action.merge" if "merge" in action.evidence.text.lower() else "action.pull_request"
         )
     if action.kind == "push":
-        branch = re.search(r"`([\w./-]+)` branch|branch `([\w./-]+)`", action.evidence.text)
-        return say(
-            "action.push_to",
-            remote="{remote}",
-            branch=branch[1] or branch[2] if branch else "{branch}",
-        )
+        named = re.search(r"`([\w./-]+)` branch|branch `([\w./-]+)`", action.evidence.text)
+        branch = (named[1] or named[2]) if named else "{branch}"
+        return say("action.push_to", remote="{remote}", branch=branch)
     return say(f"action.{action.kind}", path=inert(action.subject, "path"))
 
 

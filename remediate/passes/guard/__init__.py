@@ -55,11 +55,8 @@ def _install(
     is_registered = any(handler.is_ours for handler in handlers(settings.values, "PreToolUse"))
     is_wanted = bool(policy or at_load)
     unread = (place.path for place in repository.selected if place.path in repository.problems)
-    if (
-        guard.exists
-        and not is_wanted
-        and (path := next((p for p in unread if is_within(p, root.path)), ""))
-    ):
+    in_root = (path for path in unread if is_within(path, root.path))
+    if guard.exists and not is_wanted and (path := next(in_root, "")):
         reason = f"the guard stays, because {path} could not be read and may need it"
         raise InstallError(reason, "Fix or exclude that file")
     if settings.problem and (is_wanted or guard.exists):
@@ -76,7 +73,8 @@ def _install(
     unhooked: list[str] = []
     if root.kind == "project":
         folder = posixpath.relpath(guard.folder, repository.path or ".")
-        edits += _header_edits(repository, skills, policy, folder, unhooked)
+        header_edits, unhooked = _header_edits(repository, skills, policy, folder)
+        edits += header_edits
     if not edits:
         done = decision._replace(status=Status.PROTECTED, reason="the guard is up to date")
         return done if is_wanted else decision
@@ -97,28 +95,24 @@ def _manual(decision: Decision, reason: str, advice: str) -> Decision:
 
 
 def _evidence(skills: Sequence[Facts]) -> tuple[Evidence, ...]:
-    actions = [a for facts in skills for a in facts.actions if a.command or a.via]
+    actions = [a for facts in skills for a in facts.actions if a.typed]
     actions.sort(key=lambda action: action.verdict != "deny")
     return tuple(dict.fromkeys(action.evidence for action in actions))[:_MOST_EVIDENCE]
 
 
 def _load_time_rules(skills: Sequence[Facts]) -> list[str]:
     """No hook sees a !`cmd`; only a permission rule stops it."""
-    typed = [a.via or a.command for facts in skills for a in facts.actions if a.at_load]
+    typed = [a.typed for facts in skills for a in facts.actions if a.at_load]
     return sorted({permission_for(command) for command in typed if command} - {""})
 
 
 def _header_edits(
-    repository: Repository,
-    skills: Sequence[Facts],
-    policy: dict[str, Any] | None,
-    folder: str,
-    unhooked: list[str],
-) -> list[FileChange]:
-    """Adds to `unhooked` the skills that need the hook and cannot have it."""
+    repository: Repository, skills: Sequence[Facts], policy: dict[str, Any] | None, folder: str
+) -> tuple[list[FileChange], list[str]]:
+    """The edits, and the names of the skills that need the hook and cannot have it."""
     entries = policy["skills"] if policy else []
     halves = {name for known in entries if known["verdict"] == "locked" for name in known["skills"]}
-    edits = []
+    edits, unhooked = [], []
     for facts in skills:
         skill = facts.skill
         is_needed = bool({skill.name, skill.name + EXECUTE} & halves) or any(
@@ -130,7 +124,7 @@ def _header_edits(
         if not (is_needed or "hooks" in skill.header.values):
             continue
         # A forked skill's header hooks never fire.
-        is_barred = skill.header.get("context") == "fork" or repository.header_frozen(facts)
+        is_barred = skill.is_forked or repository.header_frozen(facts)
         try:
             text = with_hook(skill.header, folder if is_needed else None)
         except HeaderEditError:
@@ -141,7 +135,7 @@ def _header_edits(
             edits.append(repository.tree.edit(skill.path, text))
         elif is_needed:
             unhooked.append(skill.name)
-    return edits
+    return edits, unhooked
 
 
 def _summary(policy: dict[str, Any] | None) -> str:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from remediate.effects.defences.settings import GUARD_FOLDER, Settings
+from remediate.effects.defences.settings import Settings
 from remediate.errors import RemediateError
 from remediate.hook.policy import VERSION
 from remediate.model import FileChange, Root
@@ -11,6 +11,7 @@ from remediate.passes.guard.policy import to_text
 from remediate.passes.guard.registration import Added, Registration, register
 from remediate.passes.guard.word_filter import filter_text
 from remediate.skills import json_file
+from remediate.skills.find import GUARD_FOLDER
 from remediate.skills.tree import Tree, is_within, join
 
 RECORD = "installed.json"

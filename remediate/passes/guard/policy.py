@@ -17,7 +17,7 @@ from remediate.shell.entries import entry
 from remediate.shell.patterns import matches
 from remediate.skills.skill import EXECUTE
 
-_HARD_TO_UNDO = ("data", "deploy", "publish")
+_LOCKED_KINDS = ("data", "deploy", "publish")  # besides what the catalogue denies
 _DOES = {
     "push": "it pushes",
     "device": "it changes a device",
@@ -79,13 +79,13 @@ def to_text(values: dict[str, Any]) -> str:
 def _uses(facts: Facts, skills: Sequence[Facts], has_locks: bool) -> Iterator[_Use]:
     skill = facts.skill
     for action in facts.actions:
-        command = action.via or action.command
+        command = action.typed
         if command is None or action.at_load or action.kind not in _DOES:
             continue
         rule = rule_for(command)
         if rule and rule.verdict == "ask" and not has_locks:
             continue
-        is_hard = action.verdict == "deny" or action.kind in _HARD_TO_UNDO
+        is_hard = action.verdict == "deny" or action.kind in _LOCKED_KINDS
         may_lock = is_hard and skill.is_execute_half
         use = _Use(skill.command_name, command, rule, pattern_for(command), action.kind, may_lock)
         if rule:
@@ -101,7 +101,7 @@ def _has_harmless_use(pattern: str, facts: Facts, skills: Sequence[Facts]) -> bo
     """Whether the skill, in either half, also runs the script in a way that needs no question."""
     name = facts.skill.name.removesuffix(EXECUTE)
     for half in (other for other in skills if other.skill.name in (name, name + EXECUTE)):
-        typed = (action.via or action.command for action in half.actions)
+        typed = (action.typed for action in half.actions)
         risky = [command.args for command in typed if command]
         for run in half.reading.runs:
             command = run.command

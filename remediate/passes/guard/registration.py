@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from remediate.effects.defences.settings import GUARD_FOLDER, handlers, value_at
+from remediate.effects.defences.settings import handlers, value_at
 from remediate.model import Root
 from remediate.skills import json_file
+from remediate.skills.find import GUARD_FOLDER
 from remediate.skills.skill import EXECUTE
 
 _HOMES = {

@@ -69,18 +69,15 @@ def _manifest_edits(skill: Skill, repository: Repository) -> list[FileChange]:
     """A manifest that lists this skill lists its new half too, spelled the same way."""
     tree, edits = repository.tree, []
     key = "commands" if skill.is_command else "skills"
+    name = posixpath.basename(skill.path)[:-3] if skill.is_command else skill.name
+    its_paths = (skill.path, "" if skill.is_command else skill.folder)
     for path in repository.finder.manifests:
         text = before = tree.read(path) or ""
         for entry in manifest_entries(tree, path):
             for listed in entry.paths(key):
-                if join(entry.home, listed) in (
-                    skill.path,
-                    "" if skill.is_command else skill.folder,
-                ):
-                    name = posixpath.basename(skill.path)[:-3] if skill.is_command else skill.name
+                if join(entry.home, listed) in its_paths:
                     head, _, tail = listed.rpartition(name)
-                    text = json_file.append_item(
-                        text, (*entry.keys, key), head + name + EXECUTE + tail
-                    )
+                    half = head + name + EXECUTE + tail
+                    text = json_file.append_item(text, (*entry.keys, key), half)
         edits += [tree.edit(path, text)] if text != before else []
     return edits

@@ -3,13 +3,13 @@
 import re
 from typing import NamedTuple
 
-from remediate.effects.facts import Action, Facts, Standing
+from remediate.effects.facts import Action, Facts
 from remediate.effects.reading import Reading
 from remediate.effects.steps import Role, Step
 from remediate.model import Layer, SkillClass
 from remediate.shell.local import looks_like_preview
 
-HARD_TO_UNDO = ("publish", "deploy", "data", "delete")
+_HARD_TO_UNDO = ("publish", "deploy", "data", "delete")
 SECRET = re.compile(r"TOKEN|SECRET|PASS|KEY|CREDENTIAL", re.I)
 _ASSIGNMENT = re.compile(r"(?m)(?:^|[`;] ?|&& )[ \t]*(?:export )?([A-Za-z_]\w*)=")
 
@@ -28,11 +28,15 @@ class Cut(NamedTuple):
     def before(self) -> list[Step]:
         return self.steps[: self.steps.index(self.step)]
 
+    @property
+    def dry_run_only(self) -> list[Step]:
+        return [step for step in self.before if step not in self.set_up]
+
 
 def find_cut(facts: Facts, *, is_asked: bool, label: str | None) -> Cut | str:
     """The cut, or why the skill has none."""
     reading = facts.reading
-    live = [a for a in facts.actions if a.standing is Standing.LIVE and not a.at_load]
+    live = [action for action in facts.actions if action.is_live_step]
     if not live or facts.skill_class is not SkillClass.DESTRUCTIVE:
         return "it has no risky step to move"
     first = reading.steps.at(live[0].line)
@@ -48,7 +52,7 @@ def find_cut(facts: Facts, *, is_asked: bool, label: str | None) -> Cut | str:
     preview = _preview(reading, before, live[0])
     if not is_asked and live[0].gate is Layer.CHECKPOINT:
         return "it already asks before it acts"
-    if not is_asked and not (preview and live[0].kind in HARD_TO_UNDO):
+    if not is_asked and not (preview and live[0].kind in _HARD_TO_UNDO):
         return "it has no preview followed by an action that is hard to undo"
 
     after = _text(reading, step.line, len(reading.outline.lines))
@@ -81,11 +85,8 @@ def _preview(reading: Reading, before: list[Step], action: Action) -> tuple[int,
         shown = [block for block in blocks if has("shows", reading.prose(block).low)]
         is_approved = is_approved_here or (action.gate and has("shows", step.title[:30]))
         if (is_approved and shown) or has("preview", step.title[:30]):
-            return (
-                ((shown or blocks)[0].line,)
-                if reading.steps.role(blocks[0].section) is not Role.INERT
-                else ()
-            )
+            is_inert = reading.steps.role(blocks[0].section) is Role.INERT
+            return () if is_inert else ((shown or blocks)[0].line,)
     return ()
 
 

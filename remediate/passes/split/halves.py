@@ -46,7 +46,7 @@ def execute_half(facts: Facts, cut: Cut, say: Wording, tree: Tree) -> str:
     name = inert(skill.command_name)
     set_up = say("split.set_up", steps=_names(cut.set_up, say)) if cut.set_up else ""
     note = say("split.take_over", skill=name, values=_values(facts, cut, say), set_up=set_up)
-    left = _lines(step for step in cut.before if step not in cut.set_up)
+    left = _lines(cut.dry_run_only)
     first = skill.text.count("\n", 0, header.body_start) + 1
     body = _assemble(skill, first, left, cut.steps[0].line, f"{note} {_TAKE_OVER}")
     lines = [] if skill.is_command else [f"name: {scalar(skill.name + EXECUTE)}"]
@@ -78,7 +78,7 @@ def _names(steps: list[Step], say: Wording) -> str:
 def _values(facts: Facts, cut: Cut, say: Wording) -> str:
     """What crosses the cut: arguments, variables, and the results of the steps that stay."""
     reading = facts.reading
-    left = [step for step in cut.before if step not in cut.set_up]
+    left = cut.dry_run_only
     later = "\n".join(reading.outline.lines[cut.step.line - 1 :]).lower()
     shown = [
         step

@@ -18,7 +18,7 @@ def rules_against_moved(facts: Facts, moved: set[int]) -> list[str]:
     staying = [run.command for run in facts.reading.runs if run.line not in moved]
     rules = []
     for action in facts.actions:
-        command = action.via or action.command
+        command = action.typed
         if command and action.line in moved:
             narrowing = (f"Bash({pattern})" for pattern in _patterns(command))
             rules += [rule for rule in narrowing if not any(covers(rule, c) for c in staying)][:1]
