@@ -80,6 +80,7 @@ def test_invalid_settings_are_reported_and_left_alone(site, text):
     assert not plan.changes
     assert plan.decisions[0].status is Status.MANUAL
     assert SETTINGS in plan.decisions[0].reason
+    assert plan.decisions[0].evidence == (plan.roots[0].findings[0].evidence,)
     assert [finding.code for finding in plan.roots[0].findings] == ["invalid-settings"]
 
 

@@ -61,7 +61,8 @@ def _install(
         raise InstallError(reason, "Fix or exclude that file")
     if settings.problem and (is_wanted or guard.exists):
         decision = decision._replace(evidence=(settings.problem_evidence,))
-        raise InstallError(f"{settings.path} {settings.problem}", "Fix that file")
+        reason = f"{settings.path} {settings.problem}"
+        return _manual(decision, reason, "Fix that file, then run again.")
     edits = (
         guard.edits(settings, policy, at_load) if is_wanted or guard.exists or is_registered else []
     )
