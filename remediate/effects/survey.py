@@ -78,7 +78,8 @@ def _add_run(found: Survey, reading: Reading, follower: Follower, run: Run) -> N
     if standing is None or (is_guess and _only_previews(reading, run)):
         return
     if target:
-        found.actions.append(Action("agent-config", evidence, run.line, standing, subject=target))
+        action = Action("agent-config", evidence, run.line, standing, at_load=run.at_load)
+        found.actions.append(action._replace(subject=target))
     for kind, where, command, rule, verdict in effects.risky:
         via = run.command if command is not run.command else None
         action = Action(kind, where, run.line, standing, command, rule, verdict, via, run.at_load)

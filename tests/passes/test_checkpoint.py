@@ -291,6 +291,12 @@ def test_a_command_that_runs_at_load_is_a_high_finding():
     assert result.decision("checkpoint").severity == "high"
 
 
+def test_no_question_is_put_before_a_change_to_claude_md_at_load():
+    result = assert_unchanged(skill("1. Note it: !`echo done >> CLAUDE.md`\n2. Say so.\n"))
+    assert result.decision("checkpoint").severity == "high"
+    assert [finding.code for finding in result.report.findings] == ["runs-at-load"]
+
+
 class TestAfterAPersonEdits:
     hardened = property(lambda self: Result(skill("1. Test.\n2. Run `git push`.\n")).text)
 
