@@ -5,7 +5,7 @@ from pathlib import Path
 import remediate
 from remediate import texts
 from remediate.bulk.commits import make_sealed_commits
-from remediate.bulk.parallel import Planners
+from remediate.bulk.planners import Planners
 from remediate.bulk.record import SENT, Record, Stage
 from remediate.bulk.remote import Clone, Heads
 from remediate.bulk.snapshot import first_needed, list_files, may_hold_skills

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from remediate.bulk.remote import Clone
 from remediate.errors import RemediateError
-from remediate.write.git import git, null_separated
+from remediate.write.git import ignored_among
 
 EXECUTABLE, _LINK, _SUBMODULE = "100755", "120000", "160000"
 _SKILL = re.compile(r"(?:^|/)(?:skill\.md|commands/.*\.md)$", re.I)
@@ -102,14 +102,9 @@ class Snapshot:
         if not rules:
             return set()
         self.fill(rules)
-        found = git(
-            *(self.folder, "check-ignore", "--no-index", "-z", "--stdin"),
-            stdin=null_separated(f"./{path}" for path in new),
-            env={"GIT_DIR": str(self._clone.path), "GIT_WORK_TREE": str(self.folder)},
-            settings={"core.excludesFile": os.devnull},
-            ok=(0, 1),
-        )
-        return {path.removeprefix("./") for path in found.split("\0")[:-1]}
+        env = {"GIT_DIR": str(self._clone.path), "GIT_WORK_TREE": str(self.folder)}
+        settings = {"core.excludesFile": os.devnull}
+        return set(ignored_among(self.folder, new, "--no-index", env=env, settings=settings))
 
     def _read(self, paths: Collection[str]) -> dict[str, bytes]:
         ids = "".join(f"{self._files[path].blob}\n" for path in paths).encode()

@@ -85,7 +85,7 @@ def _drop_output() -> None:
 def _fail(message: str, status: int = RemediateError.exit_status) -> NoReturn:
     from remediate.report.screen import Screen
 
-    Screen(sys.stderr).line(("error: ", "red bold"), message)
+    Screen(sys.stderr).error(message)
     sys.exit(status)
 
 

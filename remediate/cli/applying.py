@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from remediate.cli.run import finish, make_plan, suggest
+from remediate.cli.run import can_ask, finish, make_plan, suggest
 from remediate.config.model import Options
 from remediate.errors import RemediateError
 from remediate.model import FileChange
@@ -84,7 +84,7 @@ class Applying:
         """Nobody should read a whole diff only to be refused."""
         if self._branch is not None:
             check_branch(self._base, self._branch, edits)
-        if not self._yes and not (sys.stdin.isatty() and self._screen.is_terminal):
+        if not self._yes and not can_ask(self._screen):
             raise RemediateError(
                 "there is no terminal to ask on, so nothing was written; "
                 "read `remediate diff`, then apply with --yes"

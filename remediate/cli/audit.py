@@ -6,15 +6,9 @@ from pathlib import Path
 
 import click
 
+from remediate.cli.check import baseline_path, fails_check, not_in_baseline
 from remediate.cli.options import PATH, check_options, command_line, plan_options
-from remediate.cli.run import (
-    baseline_path,
-    fails_check,
-    finish,
-    make_plan,
-    not_in_baseline,
-    suggest,
-)
+from remediate.cli.run import finish, make_plan, suggest
 from remediate.config.model import Options
 from remediate.errors import NoSkillsError
 from remediate.model import Plan

@@ -5,8 +5,9 @@ from pathlib import Path
 
 import click
 
+from remediate.cli.check import fails_check, not_in_baseline
 from remediate.cli.options import FILE, PATH, check_options, plan_options, show_guard
-from remediate.cli.run import fails_check, finish, make_plan, not_in_baseline, suggest_apply
+from remediate.cli.run import finish, make_plan, suggest_apply
 from remediate.config.model import Options
 from remediate.planning.diff import make_patch
 from remediate.report.review import show_review, show_summary

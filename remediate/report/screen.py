@@ -13,6 +13,8 @@ _WORKFLOW_COMMAND = re.compile(r"(?<=##)(?=\[)|^(\s*:)(?=:)")
 
 Span = str | tuple[str, str]  # text, or text and its styles
 
+ERROR: Span = ("error: ", "red bold")
+
 
 def width(text: str) -> int:
     """Terminal columns: two for a CJK character."""
@@ -34,6 +36,9 @@ class Screen:
 
     def line(self, *spans: Span) -> None:
         self._stream.write("".join(map(self._paint, spans)).rstrip(" ") + "\n")
+
+    def error(self, message: str) -> None:
+        self.line(ERROR, message)
 
     def heading(self, text: str) -> None:
         self.line()

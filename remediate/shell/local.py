@@ -1,4 +1,7 @@
-"""What a command that the catalogue does not stop does to the working tree, from `local.txt`."""
+"""What a command that the catalogue does not stop does to the working tree, from `local.txt`.
+
+Only planning asks that, so neither file is copied with the guard.
+"""
 
 from __future__ import annotations
 

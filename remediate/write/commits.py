@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from remediate.errors import RemediateError
 from remediate.model import FileChange
-from remediate.write.git import GitError, git, null_separated
+from remediate.write.git import GitError, git, ignored_among, null_separated
 
 _SCRATCH_SETTINGS = {
     "core.bare": "false",
@@ -85,9 +85,7 @@ def differing(repository: Path, parent: str, changes: Iterable[FileChange]) -> l
 
 def ignored(repository: Path, changes: Iterable[FileChange]) -> list[str]:
     """The files that git ignores. Merging one in would overwrite a teammate's own, unasked."""
-    names = null_separated(f"./{change.path}" for change in changes)
-    found = git(repository, "check-ignore", "-z", "--stdin", stdin=names, ok=(0, 1))
-    return [name.removeprefix("./") for name in found.split("\0")[:-1]]
+    return ignored_among(repository, (change.path for change in changes))
 
 
 def make_commits(repository: Path, parent: str, commits: Sequence[Commit]) -> str:

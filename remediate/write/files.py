@@ -2,9 +2,9 @@
 
 import os
 import stat
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from remediate.errors import RemediateError
@@ -26,6 +26,12 @@ def check_path(base: Path, name: str) -> Path:
     if not path.is_relative_to(base) or Path(os.path.realpath(path)) != path:
         raise RemediateError(f"{name} is reached through a link; nothing was written")
     return path
+
+
+def folders_above(paths: Iterable[str]) -> list[str]:
+    """Every folder above the given files, deepest first."""
+    folders = {str(folder) for path in paths for folder in PurePosixPath(path).parents[:-1]}
+    return sorted(folders, reverse=True)
 
 
 def read(path: Path) -> Content:

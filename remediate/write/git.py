@@ -44,5 +44,19 @@ def git(
     return os.fsdecode(done.stdout).removesuffix("\n")
 
 
+def ignored_among(
+    folder: Path,
+    paths: Iterable[str],
+    *flags: str,
+    env: Mapping[str, str] | None = None,
+    settings: Mapping[str, str] | None = None,
+) -> list[str]:
+    """The paths that git ignores. After `./`, a leading colon is only part of a name."""
+    names = null_separated(f"./{path}" for path in paths)
+    args = ("check-ignore", *flags, "-z", "--stdin")
+    found = git(folder, *args, stdin=names, env=env, settings=settings, ok=(0, 1))
+    return [name.removeprefix("./") for name in found.split("\0")[:-1]]
+
+
 def null_separated(paths: Iterable[str]) -> bytes:
     return b"".join(os.fsencode(path) + b"\0" for path in paths)

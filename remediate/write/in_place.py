@@ -6,11 +6,18 @@ import subprocess
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from remediate.errors import RemediateError
 from remediate.model import FileChange
-from remediate.write.files import Content, check_path, discard_staged, read, replace_all
+from remediate.write.files import (
+    Content,
+    check_path,
+    discard_staged,
+    folders_above,
+    read,
+    replace_all,
+)
 from remediate.write.journal import Entry, Journal, Record, latest_base, read_record
 
 
@@ -25,7 +32,7 @@ def write_in_place(base: Path, changes: Sequence[FileChange]) -> None:
         except BaseException:
             _take_back(journal)
             raise
-    _remove_empty(base, _folders(e.path for e in record.entries if e.after is None))
+    _remove_empty(base, folders_above(e.path for e in record.entries if e.after is None))
 
 
 def undo(path: Path) -> list[str]:
@@ -88,7 +95,7 @@ def _record(base: Path, changes: Sequence[FileChange]) -> Record:
         if now.text != change.before:
             raise RemediateError(f"{change.path} has changed since it was read; run again")
         entries.append(Entry(change.path, change.before, change.after, now.mode))
-    folders = _folders(change.path for change in changes)
+    folders = folders_above(change.path for change in changes)
     return Record(
         str(base), entries, [folder for folder in folders if not (base / folder).exists()]
     )
@@ -129,12 +136,6 @@ def _last_under(target: Path) -> tuple[Journal, Path]:
     if latest := latest_base():
         advice = f"for the last apply elsewhere, run `remediate undo {shlex.quote(str(latest))}`"
     raise RemediateError(f"nothing to undo in {target}; {advice}")
-
-
-def _folders(paths: Iterator[str]) -> list[str]:
-    """Every folder above the given files, deepest first."""
-    folders = {str(folder) for path in paths for folder in PurePosixPath(path).parents[:-1]}
-    return sorted(folders, reverse=True)
 
 
 def _remove_empty(base: Path, folders: list[str]) -> None:

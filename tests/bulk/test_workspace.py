@@ -9,7 +9,7 @@ from bulk.fleet import SKILLS
 from support import SAMPLES, write_files
 
 import remediate
-from remediate.bulk.parallel import Planners
+from remediate.bulk.planners import Planners
 from remediate.bulk.record import Record
 from remediate.bulk.stored import digest
 from remediate.bulk.workspace import Workspace

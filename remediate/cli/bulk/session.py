@@ -25,7 +25,7 @@ from remediate.cli.bulk.standing import (
     show_trouble,
 )
 from remediate.cli.progress import progress
-from remediate.cli.run import suggest
+from remediate.cli.run import can_ask, suggest
 from remediate.config.model import Options
 from remediate.errors import NoSkillsError, RemediateError
 from remediate.report.screen import Screen
@@ -53,7 +53,7 @@ class Session:
             known = {record.name: record for record in self._workspace.records()}
             sources = Sources(given)
             for error in sources.errors:
-                self._errors.line(("error: ", "red bold"), error)
+                self._errors.error(error)
             named = sources.found or ({} if given else known)
             if not named:
                 raise RemediateError("there is no repository to plan; name one as a SOURCE")
@@ -65,7 +65,7 @@ class Session:
             done = self._run("Planning", records, self._preparer.plan)
         unreadable = [f"{record.name}: {line}" for record in done for line in record.unreadable]
         for line in unreadable:
-            self._errors.line(("error: ", "red bold"), line)
+            self._errors.error(line)
         failed = bool(sources.errors or unreadable)
         is_empty = all(record.stage is Stage.NO_SKILLS and not record.error for record in done)
         if is_empty and not failed and shard == (1, 1):
@@ -182,7 +182,7 @@ class Session:
         return [record for record in due if record.name in out] + waiting[:room]
 
     def _need_terminal(self, advice: str) -> None:
-        if not (sys.stdin.isatty() and self._screen.is_terminal):
+        if not can_ask(self._screen):
             raise RemediateError(f"there is no terminal to ask on, so nothing was done; {advice}")
 
     def _ask(self, question: str) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from remediate.bulk.record import Record, Stage
 from remediate.report.json import dump
-from remediate.report.screen import Screen, Span
+from remediate.report.screen import ERROR, Screen, Span
 from remediate.report.words import listed
 
 _JSON_VERSION = 1
@@ -44,7 +44,7 @@ def show_trouble(screen: Screen, records: Sequence[Record]) -> bool:
     same: dict[tuple[Span, str], list[str]] = defaultdict(list)
     for record in records:
         if record.error:
-            same[("error: ", "red bold"), record.error].append(record.name)
+            same[ERROR, record.error].append(record.name)
         elif record.stage is Stage.MOVED:
             same[("review again: ", "yellow"), record.note].append(record.name)
     for (lead, text), names in same.items():
