@@ -69,6 +69,13 @@ class FileChange(NamedTuple):
     copied: bool = False  # one of the guard's own files, the same in every repository
 
 
+class Commit(NamedTuple):
+    """Each change starts from what the commits before it have left."""
+
+    message: str
+    changes: tuple[FileChange, ...]
+
+
 class Decision(NamedTuple):
     """What one pass made of one skill; for the guard, of one root. Its edits go together."""
 

@@ -12,7 +12,7 @@ from remediate.bulk.record import Record
 from remediate.bulk.remote import Clone
 from remediate.bulk.snapshot import EXECUTABLE
 from remediate.bulk.stored import digest
-from remediate.write.commits import Commit
+from remediate.model import Commit
 
 _TRAILER = "Remediate-Seal"
 _SEALED = re.compile(

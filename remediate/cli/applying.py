@@ -10,7 +10,7 @@ import click
 from remediate.cli.run import can_ask, finish, make_plan, suggest
 from remediate.config.model import Options
 from remediate.errors import RemediateError
-from remediate.model import FileChange
+from remediate.model import Commit, FileChange
 from remediate.report.commit import commits_of, plain_commit
 from remediate.report.markdown import TITLE
 from remediate.report.review import show_edits, show_review, show_summary
@@ -18,7 +18,6 @@ from remediate.report.screen import Screen
 from remediate.report.words import count
 from remediate.skills.scope import resolve
 from remediate.write.branch import check_branch, create_branch
-from remediate.write.commits import Commit
 from remediate.write.in_place import recover, write_in_place
 
 

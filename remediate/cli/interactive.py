@@ -9,12 +9,11 @@ import click
 from remediate.cli.run import make_plan
 from remediate.config.model import Options
 from remediate.config.suppress import suppression_edits
-from remediate.model import Decision, Plan
+from remediate.model import Commit, Decision, Plan
 from remediate.report.changes import Change, changes
 from remediate.report.commit import plain_commit
 from remediate.report.review import show_change, show_edits
 from remediate.report.screen import Screen
-from remediate.write.commits import Commit
 
 _ANSWERS = {"y": "yes", "n": "no", "a": "all", "q": "quit", "v": "never"}
 _HELP = (

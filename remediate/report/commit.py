@@ -4,10 +4,9 @@ import re
 import textwrap
 from collections.abc import Sequence
 
-from remediate.model import PASSES, FileChange, PassName, Plan
+from remediate.model import PASSES, Commit, FileChange, PassName, Plan
 from remediate.report.changes import TITLES, Change, changes, notices
 from remediate.report.words import first, inert, listed
-from remediate.write.commits import Commit
 
 _WHY: dict[PassName, str] = {
     "split": "A preview protects nobody if the model can run straight past it. Each of these "

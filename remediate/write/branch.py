@@ -5,8 +5,8 @@ from pathlib import Path, PurePosixPath
 from typing import NoReturn
 
 from remediate.errors import RemediateError
-from remediate.model import FileChange
-from remediate.write.commits import Commit, check_identity, differing, ignored, make_commits
+from remediate.model import Commit, FileChange
+from remediate.write.commits import check_identity, differing, ignored, make_commits
 from remediate.write.files import folders_above
 from remediate.write.git import git
 

@@ -4,10 +4,9 @@ import tempfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple
 
 from remediate.errors import RemediateError
-from remediate.model import FileChange
+from remediate.model import Commit, FileChange
 from remediate.write.git import GitError, git, ignored_among, null_separated
 
 _SCRATCH_SETTINGS = {
@@ -20,13 +19,6 @@ _SCRATCH_SETTINGS = {
     "index.sparse": "false",
     "i18n.commitEncoding": "UTF-8",
 }
-
-
-class Commit(NamedTuple):
-    """Each change starts from what the commits before it have left."""
-
-    message: str
-    changes: tuple[FileChange, ...]
 
 
 class _Scratch:

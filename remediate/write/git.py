@@ -36,7 +36,9 @@ def git(
             env={**inherited, **(env or {})},
         )
     except FileNotFoundError:
-        raise RemediateError("git is not installed; install it, or use --in-place") from None
+        raise RemediateError(
+            "git is not installed; install it, or use `apply --in-place`"
+        ) from None
     if done.returncode not in ok:
         said = " ".join(done.stderr.decode(errors="replace").split())
         where = (env or {}).get("GIT_DIR", folder)
