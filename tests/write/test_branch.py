@@ -4,9 +4,9 @@ import pytest
 from support import commit_all, git, write_files
 
 from remediate.errors import RemediateError
-from remediate.model import FileChange
+from remediate.model import Commit, FileChange
 from remediate.write.branch import check_branch, create_branch
-from remediate.write.commits import Commit, make_commits
+from remediate.write.commits import make_commits
 
 EDIT = FileChange("a/x.md", "one\n", "one\ntwo\n")
 
