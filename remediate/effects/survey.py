@@ -153,6 +153,7 @@ def _action_of(
     if order.effect == "push" and not _may_be_about_git(reading, unit):
         return None
     line = _after_confirmation(reading, order, unit) if is_title or subject else order.line
+    line = _fence_described(reading, order) or line
     evidence = reading.document.evidence(order.line)
     return Action(kind, evidence, line, standing, subject=subject, effect=order.effect)
 
@@ -161,6 +162,14 @@ def _action_of(
 def _may_be_about_git(reading: Reading, unit: Step | Section) -> bool:
     near = " ".join(reading.outline.lines[max(unit.line - 4, 0) : unit.end])
     return _GIT.search(near) is not None or max(near, default="") >= _FIRST_CJK
+
+
+def _fence_described(reading: Reading, order: Order) -> int:
+    """A remark in brackets right under a fence says what that fence does: its line, or else 0."""
+    block = order.block
+    above = reading.outline.blocks[block.index - 1] if block.index else block
+    is_remark = block.text.startswith(("(", "（")) and block.text.endswith((")", "）"))
+    return above.line if is_remark and above.kind == "fence" else 0
 
 
 def _after_confirmation(reading: Reading, order: Order, unit: Step | Section) -> int:

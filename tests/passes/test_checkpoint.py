@@ -39,6 +39,20 @@ def test_ahead_of_an_item_that_is_the_action():
         """)
 
 
+def test_above_a_fence_whose_effect_only_a_remark_under_it_names():
+    assert_shape("""
+        ## Step 1: Register
+
+        CHECK
+
+        ```sh
+        notes connect
+        ```
+
+        (Update `.claude/settings.json` automatically)
+        """)
+
+
 def test_above_a_table_of_steps():
     assert_shape("""
         ## Steps
