@@ -141,7 +141,7 @@ def _known_phrase(action: Action, command: Command, say: Wording) -> str:
 
 
 def _as_typed(command: Command) -> str:
-    """A short command whole; of a long one its first words and its switches. Never a secret."""
+    """The whole command; if it is long or names a secret, only its first words and switches."""
     written = (command.path, *command.args)
     words = [
         posixpath.basename(word) if word == command.script and "$" in word else word
