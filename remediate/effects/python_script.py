@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 import libcst as cst
 from libcst.helpers import get_full_name_for_node
-from libcst.metadata import MetadataWrapper, PositionProvider
 
 from remediate.effects.effect import http_kind
 from remediate.shell import local
@@ -34,6 +33,8 @@ _FILES = re.compile(
 _SQL = re.compile(
     r"\s*(?:insert\s+into|update\s+\S+\s+set|delete\s+from|drop|truncate|alter)\b", re.I
 )
+_TEXTS = {cst.Name, cst.SimpleString, cst.FormattedStringText, cst.SimpleWhitespace}
+_NOTED = {cst.Call, cst.Assign, cst.WithItem, cst.Import, cst.ImportFrom}
 
 
 class Call(NamedTuple):
@@ -50,15 +51,10 @@ def calls(source: str) -> list[Call] | None:
         return None
     script = _Script()
     try:
-        module = cst.parse_module(source.removeprefix("\ufeff"))
-        module.visit(script)
-        found = [(call, effect) for call in script.calls for effect in script.effects(call)]
-        if not found:
-            return []
-        places = MetadataWrapper(module, unsafe_skip_copy=True).resolve(PositionProvider)
+        cst.parse_module(source.removeprefix("\ufeff")).visit(script)
+        return [Call(line, *found) for line, call in script.calls for found in script.effects(call)]
     except (cst.ParserSyntaxError, RecursionError):
         return None
-    return [Call(places[call].start.line, *effect) for call, effect in found]
 
 
 class _Script(cst.CSTVisitor):
@@ -67,11 +63,22 @@ class _Script(cst.CSTVisitor):
     def __init__(self) -> None:
         self.imports: dict[str, str] = {}
         self.values: dict[str, cst.BaseExpression] = {}
-        self.calls: list[cst.Call] = []
+        self.calls: list[tuple[int, cst.Call]] = []
+        self._line = 1  # counted on the way: libcst's own positions take longer than the parse
 
     def on_visit(self, node: cst.CSTNode) -> bool:
+        kind = type(node)  # `isinstance` is slow on libcst's abstract classes
+        if kind in _TEXTS:
+            self._line += getattr(node, "value", "").count("\n")
+        elif kind is cst.Newline:
+            self._line += 1
+        elif kind in _NOTED:
+            self._note(node)
+        return kind not in _TEXTS
+
+    def _note(self, node: cst.CSTNode) -> None:
         if isinstance(node, cst.Call):
-            self.calls.append(node)
+            self.calls.append((self._line, node))
         elif isinstance(node, cst.Assign):
             self.values[get_full_name_for_node(node.targets[0].target) or ""] = node.value
         elif isinstance(node, cst.WithItem) and node.asname:
@@ -83,7 +90,6 @@ class _Script(cst.CSTVisitor):
                 self.imports[alias.evaluated_alias or alias.evaluated_name] = (
                     prefix + alias.evaluated_name
                 )
-        return not isinstance(node, cst.Name | cst.SimpleString | cst.EmptyLine)
 
     # These three only spare libcst its search for a method for each node and attribute.
     def on_leave(self, original_node: cst.CSTNode) -> None:

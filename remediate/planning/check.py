@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache, lru_cache
-from typing import Any
 
 from remediate.effects.repository import Repository
 from remediate.errors import UnreadableError
 from remediate.model import Decision, FileChange
+from remediate.skills.client_yaml import repeated_keys
 from remediate.skills.skill import Document
 
 _OUR_KEYS = {"disallowed-tools", "disallowedTools", "hooks"}
@@ -41,32 +40,12 @@ def _header_faults(edit: FileChange, after: Repository) -> Iterator[str]:
         return
     if new.problem:
         yield new.problem
-    elif old.is_valid_yaml:
-        # A second parser, which also refuses a duplicate key, must agree that the rest is intact.
-        before, now = _strictly(old.source), _strictly(new.source)
-        if before is not None and now is None:
-            yield "the new header would be invalid YAML"
-        elif (
-            before and now and any(now.get(key) != before[key] for key in before.keys() - _OUR_KEYS)
-        ):
-            yield "another header key would change"
-
-
-@lru_cache(maxsize=4096)  # one pass's new header is the next one's old
-def _strictly(source: str) -> dict[str, Any] | None:
-    from ruamel.yaml.error import YAMLError
-
-    try:
-        return dict(_parser().load(source) or {})
-    except YAMLError:
-        return None
-
-
-@cache
-def _parser() -> Any:
-    from ruamel.yaml import YAML
-
-    return YAML(typ="base", pure=True)
+    elif old.is_valid_yaml and not new.is_valid_yaml:
+        yield "the new header would be invalid YAML"
+    elif old.is_valid_yaml and repeated_keys(new.source) > repeated_keys(old.source):
+        yield "the new header would have a key twice"
+    elif any(new.values.get(key) != old.values[key] for key in old.values.keys() - _OUR_KEYS):
+        yield "another header key would change"
 
 
 def _lost_lines(edits: list[FileChange], after: Repository) -> Iterator[str]:

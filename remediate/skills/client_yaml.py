@@ -36,6 +36,12 @@ def as_client(source: str) -> tuple[dict[str, Any] | None, bool]:
     return _load(_SIMPLE_PAIR.sub(_quote_value, spaced)), False
 
 
+def repeated_keys(source: str) -> int:
+    """Of valid YAML. The client takes the last of two equal keys; stricter readers refuse them."""
+    top = yaml.compose(source, Loader=yaml.CBaseLoader)
+    return len(top.value) - len(_load(source) or {}) if top else 0
+
+
 def _quote_value(pair: re.Match[str]) -> str:
     key, value = pair[1], pair[2].rstrip()
     is_quoted = value[:1] in "\"'" and value[:1] == value[-1:]

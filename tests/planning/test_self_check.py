@@ -108,7 +108,7 @@ def test_a_file_saved_on_windows_gets_the_same_edit_and_keeps_its_bytes(text):
     [
         (lambda text: text.replace("2. Report.\n", ""), "would be lost"),
         (lambda text: text.replace("name: x", "name: y"), "another header key"),
-        (lambda text: text.replace("name: x", "name: x\nname: x"), "invalid YAML"),
+        (lambda text: text.replace("name: x", "name: x\nname: x"), "a key twice"),
         (lambda text: text.replace("2. Report", "```\n2. Report"), "structure"),
         (lambda text: text + "\n", "second run"),
     ],
