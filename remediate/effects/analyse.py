@@ -6,6 +6,7 @@ from remediate.effects.classify import against_read_only, declaration_in, for_re
 from remediate.effects.commands import Follower
 from remediate.effects.facts import Edit, Facts, Standing
 from remediate.effects.gates import with_gates
+from remediate.effects.job import job_actions
 from remediate.effects.links import Link, links
 from remediate.effects.purpose import purpose_of
 from remediate.effects.reading import Reading
@@ -20,13 +21,15 @@ def analyse(skill: Skill, follower: Follower) -> Facts:
     reading = Reading(skill)
     purpose = purpose_of(skill, reading.lexicon)
     found = survey(reading, follower)
+    found.actions += job_actions(reading, purpose.job, found.actions)
     handbook = is_handbook(reading, found.actions, purpose)
-    is_reference = handbook or (bool(purpose.knowledge) and not reading.steps.all)
-    may_lock = purpose.inspects and not (purpose.knowledge or purpose.changes)
-    declaration = declaration_in(reading, skill) if may_lock else None
+    is_reference = handbook or bool(purpose.knowledge and not (reading.steps.all or purpose.job))
+    may_lock = not (purpose.knowledge or purpose.surely_changes)
+    declaration = declaration_in(reading, skill, is_expected=purpose.inspects) if may_lock else None
     if declaration:
+        purpose = purpose._replace(inspects=True, changes=())
         _drop_advice(found)
-    may_lock = may_lock and not found.edits
+    may_lock = may_lock and purpose.inspects and not (purpose.changes or found.edits)
     for link in links(reading, follower) if may_lock or not is_reference else ():
         if may_lock or link.is_followed:
             _follow(link, found, follower, reading.lexicon.has("outward", purpose.text))
@@ -38,7 +41,7 @@ def analyse(skill: Skill, follower: Follower) -> Facts:
     unknown = tuple(dict.fromkeys([*found.opaque, *found.unknown]))
     if not actions:  # then the passes hardly look at it again
         reading.forget()
-    return Facts(skill, *verdict, tuple(actions), unknown, reading, tuple(found.edits))
+    return Facts(skill, *verdict, tuple(actions), unknown, reading, tuple(found.edits), purpose.job)
 
 
 def _drop_advice(found: Survey) -> None:

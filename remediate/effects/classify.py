@@ -22,9 +22,19 @@ class Verdict(NamedTuple):
     evidence: tuple[Evidence, ...] = ()
 
 
-def declaration_in(reading: Reading, skill: Skill) -> Evidence | None:
-    """Where the skill says of itself, and not of one early step, that it changes nothing."""
-    says_so, steps = reading.lexicon["read_only"].search, reading.steps
+def declaration_in(reading: Reading, skill: Skill, *, is_expected: bool) -> Evidence | None:
+    """Where the skill says of itself, and not of one early step, that it changes nothing.
+
+    "Do not modify code" is enough in a skill that inspects; any other has to say "read-only".
+    """
+    lexicon, steps = reading.lexicon, reading.steps
+    if not (is_expected or lexicon.has("read_only_word", skill.text.lower())):
+        return None
+
+    def says_so(sentence: str) -> bool:
+        is_clear = is_expected or lexicon.has("read_only_word", sentence)
+        return is_clear and lexicon.has("read_only", sentence)
+
     if any(map(says_so, _SENTENCE_END.split(skill.summary.text.lower()))):
         return quote(*skill.summary)
     for block in reading.outline.blocks:

@@ -49,7 +49,7 @@ class Follower:
         elif rule := rule_for(command):
             found.risky.append(Effect(rule.kind, evidence, command, rule.id, rule.verdict))
         elif command.script or local.task_of(command) or local.is_little_known(command.program):
-            if not is_preview(command) and "--help" not in command.args:
+            if not is_preview(command) and {"--help", "--dry-run"}.isdisjoint(command.args):
                 found = self._wrapped(command, evidence, depth)
         elif command.program == "curl" and (kind := _request_kind(command)):
             found.risky.append(Effect(kind, evidence, command))

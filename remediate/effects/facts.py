@@ -32,6 +32,7 @@ class Action(NamedTuple):
     subject: str = ""  # what a question should name, such as the path that is written
     gate: Layer = Layer.NONE  # the confirmation that the skill's text has for it: 0, 1 or 2
     gate_line: int = 0  # where that confirmation is written
+    tool: str = ""  # the MCP tool that is called
     effect: str = ""  # for an instruction in words, its effect in the lexicon
 
     @property
@@ -60,3 +61,4 @@ class Facts(NamedTuple):
     unknown_commands: tuple[Evidence, ...]
     reading: Reading
     edits: tuple[Edit, ...]  # what changes lasting files on this machine, in order
+    job: tuple[str, ...]  # the kinds of action that it is named for

@@ -9,7 +9,7 @@ from itertools import islice
 
 from remediate.effects import limits
 from remediate.effects.facts import Action, Standing
-from remediate.effects.prose import quotes_a_question
+from remediate.effects.prose import Prose, question_in
 from remediate.effects.reading import Reading
 from remediate.effects.steps import Role
 from remediate.model import Layer
@@ -79,7 +79,7 @@ def _rank(reading: Reading, start: int, gate: _Gate) -> tuple[int, ...]:
     """The stronger first; then the step that asks, ahead of a later "after approval, do…"."""
     line = gate.block.line
     is_just_before = line < start and reading.steps.count_between(line, start) <= 1
-    is_own = line == start and quotes_a_question(gate.block.text)
+    is_own = line == start and bool(question_in(gate.block.text))
     return -gate.layer, not is_own, not is_just_before, line > start, -line
 
 
@@ -105,8 +105,14 @@ def _gates(reading: Reading) -> Iterator[_Gate]:
             prose = reading.prose(block)
             for start, end in lexicon.spans("confirm", prose.low):
                 sentence = prose.sentence(start, end)
-                if not lexicon.has("unattended", sentence) or lexicon.has("forbid", sentence[:12]):
+                if not waivers(prose, *prose.bounds(start, end)):
                     yield _Gate(block, Layer.SENTENCE, sentence)
+
+
+def waivers(prose: Prose, first: int, last: int) -> list[int]:
+    """Where a stretch of the text says "without asking", and no "never" turns that round."""
+    found = prose.lexicon.spans("unattended", prose.low[first:last])
+    return [first + a for a, b in found if not prose.is_forbidden(first + a, first + b)]
 
 
 def _belongs_to(block: Block, asking: Block) -> bool:
@@ -138,7 +144,7 @@ def _covers(reading: Reading, gate: _Gate, action: Action, block: Block) -> bool
         return False
     if gate.covered and gate.layer is Layer.CHECKPOINT:
         return True  # the author's one question stands for the rest of the run
-    if has("if_anywhere", gate.text) and not has("approved", gate.text) and not names_it:
+    if not names_it and (_is_conditional(reading, gate, block) or _asks_otherwise(reading, gate)):
         return False
     is_near = steps.count_between(gate.block.line, action.line) <= 1
     is_beside = block.index - gate.block.index <= _NEAR_BLOCKS
@@ -146,6 +152,22 @@ def _covers(reading: Reading, gate: _Gate, action: Action, block: Block) -> bool
     if gate.layer is Layer.SENTENCE and not (is_beside and is_in_its_step):
         is_near = is_near and has("go_ahead", gate.text)
     return (is_near and (is_approval or names_it)) or (is_approval and names_it)
+
+
+def _is_conditional(reading: Reading, gate: _Gate, action: Block) -> bool:
+    """Whether it is asked only in some case, by its own words or by a bullet that it is under."""
+    has, item = reading.lexicon.has, gate.block.item
+    outer = item.lineage()[1:] if item else []
+    around = (i.lead for i in outer if i.number is None and i.end < action.line)
+    leads = [reading.prose(lead).low for lead in around if lead]
+    is_hedged = has("if_anywhere", gate.text) and not has("approved", gate.text)
+    return is_hedged or any(has("condition", lead) for lead in leads)
+
+
+def _asks_otherwise(reading: Reading, gate: _Gate) -> bool:
+    """Whether it spells out its question, and that is not whether to go on."""
+    question = question_in(gate.block.text.lower()) if gate.layer is Layer.SENTENCE else ""
+    return bool(question) and not reading.lexicon.has("goes_on", question)
 
 
 def earns_a_question(reading: Reading, action: Action) -> bool:

@@ -22,8 +22,10 @@ _WINDOW = 400  # no sentence is read further than this from the word in question
 
 
 @lru_cache(maxsize=256)
-def quotes_a_question(text: str) -> bool:
-    return ("?" in text or "？" in text) and _QUESTION.search(text) is not None
+def question_in(text: str) -> str:
+    """The first question that the text quotes, or ""."""
+    found = _QUESTION.search(text) if "?" in text or "？" in text else None
+    return found[0] if found else ""
 
 
 def _without_comment(comment: re.Match[str]) -> str:
@@ -122,6 +124,11 @@ class Prose:
         before = self._main_clause(self.around(end, end)[0])
         is_marked = self.lexicon.has("advice", before) or self.lexicon.has("example", before)
         return is_marked or any(endings) or self._negates(before[-_LEAD_IN:])
+
+    @property
+    def shows_what_follows(self) -> bool:
+        """Whether this introduces text for the user, such as "Print:" or "The script will:"."""
+        return self.block.ends_in_colon and self.lexicon.has("introduces_text", self.bare)
 
     @cached_property
     def _stops(self) -> list[int]:

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from remediate.effects.lexicon import Lexicon
-from remediate.model import Evidence
+from remediate.model import KINDS, Evidence
 from remediate.shell import local
 from remediate.skills.skill import Skill, quote
 
@@ -17,10 +17,12 @@ _OPENING_CHARS = 35  # a task's description leads with what it does
 class Purpose(NamedTuple):
     knowledge: tuple[Evidence, ...]  # signs that it is loaded to guide other work
     changes: tuple[Evidence, ...]  # signs that it changes files
+    surely_changes: bool  # more than a verb in its description says so
     inspects: bool
     is_invoked: bool  # people start it by name
     text: str  # its name and description, in lower case
     names_a_document: bool
+    job: tuple[str, ...]  # the kinds of action that both its name and its description speak of
 
 
 def purpose_of(skill: Skill, lexicon: Lexicon) -> Purpose:
@@ -36,6 +38,7 @@ def purpose_of(skill: Skill, lexicon: Lexicon) -> Purpose:
         start = written.rfind(". ", 0, found.start()) + 1
         return [quote(summary.path, summary.line, written[start:])]
 
+    name = skill.name.lower().replace("_", " ")
     knowledge = [] if skill.is_user_only else cite(lexicon["while_editing"].search(text))
     opening = lexicon["preamble"].match(written.lower())
     inspection = lexicon["inspects"].match(written.lower(), opening.end() if opening else 0)
@@ -49,22 +52,33 @@ def purpose_of(skill: Skill, lexicon: Lexicon) -> Purpose:
     if header.is_set("user-invocable", False):
         knowledge.append(skill.key_evidence("user-invocable"))
 
-    changes = cite(_unnegated(lexicon, does))
-    name = skill.name.lower().replace("_", " ")
+    described = cite(_unnegated(lexicon, does))
+    changes = []
     if lexicon.has("changing_name", name):
         changes.append(_name_evidence(skill))
     if lexicon.has("knowledge_name", name) and not is_invoked:
         knowledge.append(_name_evidence(skill))
     if any(map(_can_change, header.tools("allowed-tools"))):
         changes.append(skill.key_evidence("allowed-tools"))
+    is_corroborated = lexicon.has("inspecting_name", name) and lexicon.has("inspection", text)
     return Purpose(
         tuple(knowledge),
-        tuple(changes),
-        inspection is not None,
+        (*described, *changes),
+        bool(changes),
+        inspection is not None or is_corroborated,
         is_invoked,
         f"{name} {written.lower()}",
         lexicon.has("document", does),
+        () if topic or (inspection and not described) else _job(lexicon, name, written.lower()),
     )
+
+
+def _job(lexicon: Lexicon, name: str, text: str) -> tuple[str, ...]:
+    if local.is_harmless_name(name) or lexicon.has("knowledge_name", name):
+        return ()
+    named = (kind for kind in KINDS if lexicon.has(f"job_{kind}", name))
+    kinds = [kind for kind in named if lexicon.has(f"names_{kind}", text)]
+    return tuple(k for k in kinds if k != "data" or not lexicon.has("throw_away", text))
 
 
 def _name_evidence(skill: Skill) -> Evidence:

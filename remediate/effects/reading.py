@@ -16,7 +16,7 @@ from remediate.skills.outline import Block
 from remediate.skills.skill import Document
 
 _SHELLS = {"bash", "sh", "shell", "zsh", "console", "fish", "powershell", "pwsh", "terminal", "!"}
-_UNMARKED = {"", "text", "txt", "plaintext"}
+UNMARKED = {"", "text", "txt", "plaintext"}
 _PROGRAM = re.compile(r"[ \t]*(?:\$ )?(?:\w+=\S* )*([\w./$~{}\"'<>-]+)")
 _SCRIPT = re.compile(r"[\w}]/[\w.-]+\.(?:sh|py|[cm]?js|ts|rb|ps1)\b|^\./\w")
 _CLI = re.compile(r"[a-z][\w-]* (?:[+a-z][\w:-]* ){1,3}--?[a-z]")
@@ -108,7 +108,9 @@ class Reading:
         """Whether nothing above the block marks it as an example, a prohibition or advice."""
         if self.steps.role(block.section) is Role.INERT:
             return False
-        return not any(self.prose(lead).disowns_what_follows for lead in self.leads(block))
+        leads = [self.prose(lead) for lead in self.leads(block)]
+        is_shown = block.item and block.kind == "paragraph"
+        return not any(p.disowns_what_follows or (is_shown and p.shows_what_follows) for p in leads)
 
     def leads(self, block: Block) -> Iterator[Block]:
         """The lines that introduce a block, nearest first."""
@@ -136,7 +138,7 @@ class Reading:
 
     def _in_fence(self, block: Block) -> list[Run]:
         text, at_load = block.text, block.language == "!"
-        if block.language in _UNMARKED:
+        if block.language in UNMARKED:
             text = "\n".join(_command_lines(text))
         elif block.language not in _SHELLS:
             return []

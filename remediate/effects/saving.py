@@ -14,11 +14,13 @@ _EXAMPLE = re.compile(
     r"\((?:e\.g\.|for example|such as|例)[^)]{0,999}\)|\[[^\]]{0,999}\]\([^)]{0,999}\)"
 )
 _WORKING_FILE = re.compile(
-    r"\b(?:logs?|state|progress|todo|changelog|readme)\.|(?:^|/)(?:logs?|state|\.work)/", re.I
+    r"\b(?:logs?|state|progress|todo|changelog|readme)\.|(?:^|/)(?:logs?|state|tests?|\.work)/",
+    re.I,
 )
 _AGENT_FILE = re.compile(
     r"(?i)(CLAUDE|AGENTS)(\.local)?\.md|(SKILL\.md|settings[.a-z]*json)|\bskills\b"
 )
+_SCRATCH_FOLDER = re.compile(r"(?:\b(?:te?mp|scratch\w*|cache)|\.work)/|\bmktemp\b")
 _FOLDER_CHARS = 80
 _SKILL_PATH = re.compile(r"(?i)[^\s`\"'(*]+/SKILL\.md")
 _OBJECT_CHARS = 70  # how far from its verb the file that is changed may be named
@@ -33,31 +35,62 @@ def agent_files(reading: Reading, order: Order) -> str:
     if found and (is_named_earlier or not lexicon.has("cited", said[: found.start()].lower())):
         if (path := _SKILL_PATH.search(said)) and "claude.md" not in said.lower():
             return path[0]
-        return " / ".join(dict.fromkeys(map(_spelled, _AGENT_FILE.finditer(said)))) or found[0]
+        names = dict.fromkeys(map(_spelled, _AGENT_FILE.finditer(said)))
+        if "SKILL.md" in names:
+            names.pop("skills", None)
+        return " / ".join(names) or found[0]
     # "Apply the changes", in a skill whose description says which file it maintains.
-    named = re.search(r"(?:CLAUDE|AGENTS)\.md", reading.document.header.get("description"))
+    named = re.search(r"(?:CLAUDE|AGENTS|SKILL)\.md", reading.document.header.get("description"))
     return named[0] if named and lexicon.has("applies", order.words.lower()) else ""
 
 
 def saved_document(reading: Reading, order: Order) -> str:
     """The lasting path, if the step's job is to save a document there; or else ""."""
-    block, step = order.block, reading.steps.at(order.line)
-    titles = [block.section.title.lower().replace("_", " "), step.title[:40] if step else ""]
-    if order.effect != "save" or not any(reading.lexicon.has("saving", title) for title in titles):
+    block, step, has = order.block, reading.steps.at(order.line), reading.lexicon.has
+    if order.effect != "save":
         return ""
+    titles = [block.section.title.lower().replace("_", " "), step.title[:40] if step else ""]
+    is_titled = any(has("saving", title) for title in titles)
     said = reading.prose(block).sentence_as_written(order.start)
     paths = _paths(order.words) or _paths(said)
+    is_approved = has("approved", order.sentence) or has("after_approval", order.sentence)
+    is_plain = bool(paths) and has("saves", order.words.lower()) and _opens(reading, order)
+    if not (is_titled or is_approved or is_plain):
+        return ""
     if not paths and not _OTHER_PATH.search(_EXAMPLE.sub("", said)):
         owner = block.item.lineage()[-1] if block.item else block.section
         paths = _paths_in(reading, owner)
-        if not paths and reading.lexicon.has("saving", titles[0]):
+        if not paths and has("saving", titles[0]):
             paths = _paths_in(reading, block.section)
-    if not paths or _WORKING_FILE.search(paths[0]) or _is_scratch(reading, paths[0]):
+        if not paths and has("document", order.words.lower()) and not _has_scratch(reading):
+            return "{path}"
+    if _SCRATCH_FOLDER.search(said) or not paths or _is_working_file(reading, paths[0]) or _is_scratch(reading, paths[0]):
         return ""
+    if paths[0][0] in "<{" and _has_scratch(reading):
+        return ""  # its folder is given elsewhere, and may be that one
     is_whole = not re.search(r"[$)%]", paths[0])  # not cut out of a shell expression
     if len(paths) > 1:
         return "{files}"
     return paths[0] if is_whole else "{path}"
+
+
+def _opens(reading: Reading, order: Order) -> bool:
+    """Whether its sentence starts with it."""
+    return not any(map(str.isalpha, reading.prose(order.block).around(order.start, order.start)[0]))
+
+
+def _is_working_file(reading: Reading, path: str) -> bool:
+    """A changelog is a by-product, except in the skill that is named for it."""
+    found = _WORKING_FILE.search(path)
+    return found is not None and found[0].strip("./").lower() not in _name(reading)
+
+
+def _name(reading: Reading) -> str:
+    return reading.document.path.lower().removesuffix("/skill.md").rpartition("/")[2]
+
+
+def _has_scratch(reading: Reading) -> bool:
+    return _SCRATCH_FOLDER.search(reading.document.text) is not None
 
 
 def _paths_in(reading: Reading, owner: Item | Section) -> list[str]:
@@ -68,6 +101,7 @@ def _paths_in(reading: Reading, owner: Item | Section) -> list[str]:
 def _paths(text: str) -> list[str]:
     text = _EXAMPLE.sub("", text)
     documents = [path for path in _DOCUMENT.findall(text) if not re.search("templ|referenc", path)]
+    documents = list(dict.fromkeys(documents))
     return documents or _PLACEHOLDER.findall(text)
 
 

@@ -13,6 +13,7 @@ _HANDBOOK_SECTIONS = 6
 _LONG_SECTIONS = 10
 _LONG_LINES = 300
 _SPRAWLING_LINES = 250
+_LOCAL_RULES = ("docker/take-services-down",)  # mostly of a developer's own containers
 _MENU_COMMENTS = 3
 _COMMENT = re.compile(r"(?m)(?:^|\s)# +(?!\d|[Ss]tep)\S")
 
@@ -27,11 +28,10 @@ def standing_at(reading: Reading, block: Block, sentence: str) -> Standing | Non
         return Standing.ASIDE
     if block.kind == "row" and not block.is_numbered_row:
         return Standing.REFERENCE
-    if block.kind == "fence" and block.text.startswith("#!") and not step:
-        return Standing.REFERENCE  # a sample script
     if block.kind == "paragraph":
         is_remark = role is Role.PLAIN and steps.all and not step and not block.item
         is_remark = is_remark and not has("run_verb", sentence.partition("`")[0])
+        is_remark = is_remark and not (has("saves", sentence) and block.line > steps.all[-1].line)
         if is_remark or reading.outline.is_quoted(block.line):
             return Standing.REFERENCE
     leads = (reading.prose(lead) for lead in reading.leads(block))
@@ -50,12 +50,13 @@ def is_handbook(reading: Reading, actions: list[Action], purpose: Purpose) -> bo
     """Many topics, each with commands to choose from, and no one run through them."""
     steps, block_at = reading.steps, reading.outline.block_at
     live = [block_at(a.line) for a in actions if a.is_live_step]
-    if len({steps.entry(block) for block in live}) > _MOST_ENTRIES + purpose.is_invoked:
+    is_task = purpose.is_invoked or bool(purpose.job)
+    if len({steps.entry(block) for block in live}) > _MOST_ENTRIES + is_task:
         return True
     fenced = reading.outline.fenced_sections
     topics = [s for s in fenced if steps.role(s) in (Role.PLAIN, Role.BACKGROUND)]
     in_flow = sum(steps.role(section) is Role.FLOW for section in fenced)
-    return not purpose.is_invoked and len(topics) >= max(_HANDBOOK_SECTIONS, 2 * in_flow)
+    return not is_task and len(topics) >= max(_HANDBOOK_SECTIONS, 2 * in_flow)
 
 
 def settle(
@@ -65,31 +66,50 @@ def settle(
     if not actions:
         return actions
     is_reference = is_reference or reading.lexicon.has("leaves_to_user", reading.text)
+    live = [action for action in actions if action.is_live_step]
+    its_job = {a for a in live if a.kind in purpose.job and _procedure(reading, a)}
+    listed = {a for a in live if is_reference or _is_listed(reading, a, purpose)} - its_job
+    acting = {_procedure(reading, a) for a in live if a not in listed and a.kind != "write"} - {0}
     settled = [
         action._replace(standing=Standing.REFERENCE)
-        if action.is_live_step and (is_reference or _is_listed(reading, action, purpose))
+        if action in listed and not (action.command and _procedure(reading, action) in acting)
         else action
         for action in actions
     ]
     settled = [action for action in settled if not _is_echo(reading, action, settled)]
     # Saving a file is an action only where it is the skill's job, and no by-product of it.
-    is_by_product = purpose.inspects and not purpose.changes and not purpose.names_a_document
-    is_by_product = is_by_product or any(a.is_live_step and a.kind != "write" for a in settled)
+    is_by_product = any(a.is_live_step and a.kind != "write" for a in settled)
     saves = not is_by_product and not is_reference
+    if any(a.kind == "write" and a.subject != "{path}" for a in settled):
+        settled = [a for a in settled if a.subject != "{path}"]  # drafting it, or naming it again
     kept = (a for a in settled if a.kind != "write" or (saves and a.standing is not Standing.ASIDE))
     return sorted(kept, key=lambda action: action.line)
 
 
+def _procedure(reading: Reading, action: Action) -> int:
+    step = reading.steps.at(action.line)
+    return step.procedure if step else 0
+
+
 def _is_listed(reading: Reading, action: Action, purpose: Purpose) -> bool:
     """Whether it is one of the things that can be done, and not what this skill is run to do."""
-    if not action.rule and len(reading.outline.lines) > _SPRAWLING_LINES:
+    steps, block = reading.steps, reading.outline.block_at(action.line)
+    in_step = steps.at(action.line) is not None
+    is_sprawling = len(reading.outline.lines) > _SPRAWLING_LINES
+    if is_sprawling and not action.rule and not (in_step and purpose.is_invoked):
         return True  # words and names alone mislead too often in a skill of many modes
     if action.kind == "write":
         return False
-    steps, block = reading.steps, reading.outline.block_at(action.line)
-    in_step = steps.at(action.line) is not None
+    if action.kind in purpose.job and block.item is None:
+        return False
+    if block.kind == "fence" and block.text.startswith("#!") and not in_step:
+        return True  # a sample script
     is_announced = reading.lexicon.has(f"names_{action.kind}", purpose.text)
     is_outward = is_announced or reading.lexicon.has("outward", purpose.text)
+    is_a_rule = block.kind == "paragraph" and reading.lexicon.has("is_a_rule", block.text.lower())
+    is_local = action.rule in _LOCAL_RULES and not (action.command and action.command.remote)
+    if (is_a_rule or is_local) and not is_outward:
+        return True
     is_long = len(reading.outline.fenced_sections) >= _LONG_SECTIONS
     is_long = is_long or len(reading.outline.lines) > _LONG_LINES
     if _is_menu(block) and not (is_outward if in_step else purpose.is_invoked and is_announced):
@@ -111,7 +131,7 @@ def _is_listed(reading: Reading, action: Action, purpose: Purpose) -> bool:
 def _is_echo(reading: Reading, action: Action, actions: list[Action]) -> bool:
     """An overview or recap in words of what the skill does elsewhere."""
     steps = reading.steps
-    if not action.effect:
+    if action.effect in ("", "job"):
         return False
     if step := steps.at(action.line):
         if not isinstance(step.owner, Item) or action.kind not in ("write", "agent-config"):

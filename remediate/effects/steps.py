@@ -12,7 +12,8 @@ from remediate.effects.lexicon import Lexicon
 from remediate.skills.outline import Block, Item, Outline, Section
 
 _NUMERALS = {numeral: str(n) for n, numeral in enumerate("一二三四五六七八九十", 1)}
-_TITLE_END = re.compile(r"[\n:：`]|\. ")
+_TITLE_END = re.compile(r"[\n:：`(（。—]|\. |\*\*")
+_NUMBER = re.compile(r"^\W*(?:第.{1,3}[步段]|[^\W\d]{0,6} ?\d[\d.]*(?:[a-z]\b|단계)?)")
 _SHORT_TITLE = 40  # in a longer title, a word such as "notes" does not say what the section is
 
 
@@ -161,8 +162,7 @@ class Steps:
     def resource(self, step: Step, verb: str) -> str:
         """The tunnel, token or lock that the step's title "opens" or "closes", or ""."""
         if (step, verb) not in self._resources:
-            title = step.title.removeprefix(step.name.lower()).strip(":：*. ")
-            title = _TITLE_END.split(title, maxsplit=1)[0]
+            title = headline(step.title)
             found = self.lexicon["resource"].search(title)
             self._resources[step, verb] = (
                 found[0] if found and self.lexicon.has(verb, title) else ""
@@ -214,6 +214,11 @@ class Steps:
         for block in self.outline.between(step.end + 1, step.end + 3)[:1]:
             if block.kind == "fence" and block.item is None:
                 step.end = block.end
+
+
+def headline(title: str) -> str:
+    """What a lower-case title calls its step: without the number, and without the details."""
+    return _TITLE_END.split(_NUMBER.sub("", title).strip(":：*.)、—– "), maxsplit=1)[0]
 
 
 def _section(step: Step) -> Section:

@@ -8,19 +8,19 @@ from functools import lru_cache
 from remediate.effects import limits
 from remediate.effects.commands import Follower
 from remediate.effects.facts import Action, Edit, Standing
-from remediate.effects.prose import quotes_a_question
+from remediate.effects.prose import question_in
 from remediate.effects.reading import Order, Reading, Run
 from remediate.effects.saving import agent_files, saved_document
 from remediate.effects.standing import standing_at
 from remediate.effects.steps import MAIN_PATH, Role, Step
+from remediate.effects.tools import tool_actions
 from remediate.model import Evidence
-from remediate.shell import local
 from remediate.shell.catalogue import is_preview
 from remediate.skills.outline import Section
 
 _KINDS = {"pull-request": "push", "issue": "send"}  # effects with a question of their own
-_MCP_TOOL = re.compile(r"\bmcp__[\w-]+__([\w-]+)")
 _GIT = re.compile(r"(?i)\b(?:git|commit|branch|remote|origin|tags?\b|prs?\b)")
+_MOST_BLOCKS_TO_QUESTION = 6
 _FIRST_CJK = "\u2e80"
 
 
@@ -37,7 +37,7 @@ def survey(reading: Reading, follower: Follower) -> Survey:
     for run in reading.runs:
         _add_run(found, reading, follower, run)
         limits.ACTIONS.check(reading.document.path, len(found.actions))
-    _add_tools(found, reading)
+    found.actions += tool_actions(reading)
     by_unit: dict[Step | Section, list[Action]] = defaultdict(list)
     for action in found.actions:
         by_unit[_unit(reading, action.line)].append(action)
@@ -96,25 +96,6 @@ def _only_previews(reading: Reading, run: Run) -> bool:
     return command.program not in reading.previewed and "--confirm" not in command.args
 
 
-def _add_tools(found: Survey, reading: Reading) -> None:
-    if "mcp__" not in reading.document.text:
-        return
-    live = {action.subject for action in found.actions if action.standing is Standing.LIVE}
-    for block in (block for block in reading.outline.blocks if "mcp__" in block.text):
-        prose = reading.prose(block)
-        for tool in _MCP_TOOL.finditer(prose.text):
-            kind = local.kind_of_tool(tool[1])
-            is_new = tool[0] not in live
-            if kind and is_new and prose.is_meant(*tool.span()) and reading.is_meant(block):
-                line = prose.line(tool.start()) + (block.kind == "fence")
-                if standing := standing_at(reading, block, prose.sentence(*tool.span())):
-                    evidence = reading.document.evidence(line)
-                    found.actions.append(Action(kind, evidence, line, standing, subject=tool[0]))
-                    limits.ACTIONS.check(reading.document.path, len(found.actions))
-                    if standing is Standing.LIVE:
-                        live.add(tool[0])
-
-
 def _is_edit(reading: Reading, order: Order) -> bool:
     if order.effect != "edit":
         return order.effect == "save"
@@ -132,9 +113,9 @@ def _action_of(
     is_in_flow = steps.role(block.section) is Role.FLOW or steps.at(block.line) is not None
     kind, subject = _KINDS.get(order.effect, order.effect), ""
     if kind in ("save", "edit"):
-        if not is_in_flow:
+        if not is_in_flow and steps.role(block.section) is not Role.PLAIN:
             return None
-        subject = agent_files(reading, order)
+        subject = agent_files(reading, order) if is_in_flow else ""
         kind = "agent-config" if subject else "write"
         if not (subject := subject or saved_document(reading, order)):
             return None
@@ -177,9 +158,11 @@ def _after_confirmation(reading: Reading, order: Order, unit: Step | Section) ->
     end = order.block.item.end if order.block.item else min(unit.end, order.block.section.end)
     for block in reading.outline.between(order.block.end + 1, end):
         text = reading.prose(block).low if block.kind == "paragraph" else ""
+        if block.index > order.block.index + _MOST_BLOCKS_TO_QUESTION:
+            break
         has = reading.lexicon.has
         asks = "askuserquestion" in text or (has("confirm", text) and not has("approved", text))
-        if asks or quotes_a_question(text):
+        if asks or question_in(text):
             return block.line
     return order.line
 

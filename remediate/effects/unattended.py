@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from remediate.effects.facts import Facts
+from remediate.effects.gates import waivers
 from remediate.effects.prose import Prose
 from remediate.effects.steps import Role
 
@@ -13,10 +14,11 @@ def says_not_to_ask(facts: Facts) -> int:
     lexicon, summary = facts.reading.lexicon, facts.skill.summary
     if lexicon.has("unattended_summary", summary.text.lower()):
         return summary.line
+    if all(action.gate for action in facts.actions[:1]) and facts.actions:
+        return 0  # it asks before it acts, so any "do not ask" is about something else
     for prose in _candidates(facts):
-        for start, end in lexicon.spans("unattended", prose.low):
-            is_hedged = lexicon.has("condition", prose.sentence(start, end))
-            if not is_hedged and not prose.is_forbidden(start, end):
+        for start in waivers(prose, 0, len(prose.low)):
+            if not lexicon.has("condition", prose.sentence(start, start)):
                 return prose.line(start)
     return 0
 
@@ -24,6 +26,7 @@ def says_not_to_ask(facts: Facts) -> int:
 def _candidates(facts: Facts) -> Iterator[Prose]:
     reading, summary = facts.reading, facts.skill.summary
     steps = {None, *(reading.steps.at(action.line) for action in facts.actions)}
+    steps |= {reading.steps.at(step.line - 1) for step in steps if step}  # where it would ask
     for block in reading.outline.blocks[:1]:
         yield Prose(replace(block, line=summary.line, text=summary.text), reading.lexicon)
     for block in reading.outline.blocks:

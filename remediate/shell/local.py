@@ -14,9 +14,10 @@ from .commands import Command
 from .entries import entry
 
 _NAMED_KINDS = ("delete", "deploy", "publish", "push", "data", "device", "send")
-_TEMPORARY = re.compile(r"^/dev/|\b(?:te?mp|cache|scratch)|te?mp(?:\b|_|dir|file)", re.I)
+_TEMPORARY = re.compile(r"^/dev/|\b(?:te?mp(?!l)|cache|scratch)|te?mp(?:\b|_|dir|file)", re.I)
 LIVE_FLAGS = ("--execute", "--confirm", "--apply")  # that turn a dry run into the real one
 _PACKAGE_MANAGERS = ("npm", "pnpm", "yarn", "bun")
+_PREVIEWS = frozenset({"plan", "preview"})
 _FEW_RULES = 2
 _FILE_TOOLS = ("mkdir", "touch", "cp", "mv", "rm", "rmdir", "ln", "tee")
 
@@ -72,6 +73,23 @@ def writes_files(command: Command) -> bool:
     return any(word[:1] == "-" or word in operands(command)[:1] for word in listed)
 
 
+def serves(kind: str, command: Command) -> bool:
+    """Whether it is an action of this kind, given that its skill is there to take one."""
+    listed = _classes().get(f"job-{kind}", ())
+    words = [*command.args, *_words((task_of(command), command.script.rpartition("/")[2]))]
+    is_listed = any(f"{command.program}:{w}" in listed or f"*:{w}" in listed for w in words)
+    return is_listed and may_act(command, even_git=True)
+
+
+def may_act(command: Command, *, even_git: bool = False) -> bool:
+    """False for what only reads, previews, builds or changes local files."""
+    classes, program = _classes(), command.program
+    if program in classes["reads"] or program in classes["writes"] or looks_like_preview(command):
+        return False
+    names = (task_of(command), command.script.rpartition("/")[2], *operands(command)[:2])
+    return (even_git or program != "git") and not is_harmless_name(*names[: 2 if names[0] else 4])
+
+
 def task_of(command: Command) -> str:
     """The task that a task runner is asked for, or ""."""
     if command.program not in _classes()["tasks"]:
@@ -95,7 +113,8 @@ def kind_of_name(*names: str) -> str:
 
 def looks_like_preview(command: Command) -> bool:
     """A dry run, or the `plan` of any program."""
-    return is_preview(command) or not {"plan", "preview"}.isdisjoint(operands(command)[:2])
+    is_handed_on = "--dry-run" in command.args  # after `--`, to a task
+    return is_handed_on or is_preview(command) or not _PREVIEWS.isdisjoint(operands(command)[:2])
 
 
 def is_changing_name(*names: str) -> bool:

@@ -55,6 +55,9 @@ def insert(skill: Skill, insertions: list[tuple[Spot, str]]) -> str:
     lines[0] = lines[0].removeprefix(bom)
     for spot, text in sorted(insertions, key=lambda insertion: -insertion[0].line):
         index, indent = spot.line - 1, " " * (spot.item.indent if spot.item else 0)
+        if index == len(lines):  # the file has no final newline, and keeps none
+            lines[-1:] = [lines[-1] + end, end, indent + text]
+            continue
         if spot.item and spot.item.line == spot.line:
             marker = re.match(r"\s*\S+[ \t]*", lines[index])
             cut = marker.end() if marker else 0

@@ -5,7 +5,7 @@ import re
 from itertools import pairwise, takewhile
 
 from remediate.effects.facts import Action
-from remediate.effects.prose import quotes_a_question
+from remediate.effects.prose import question_in
 from remediate.effects.reading import Reading
 from remediate.passes.checkpoint.placement import Spot
 from remediate.passes.wording import Wording, inert
@@ -25,7 +25,7 @@ def checkpoint_text(reading: Reading, spot: Spot, say: Wording) -> str:
     deferred = "checkpoint.deferred" if is_one else "checkpoint.deferred_any"
     when = say(deferred if spot.is_deferred else "checkpoint.always")
     asking = spot.confirmation
-    if asking and quotes_a_question(asking.text):
+    if asking and question_in(asking.text):
         text = say("checkpoint.upgrade_own")
     else:
         key = "ask" if asking is None else "upgrade" if asking.line < spot.line else "upgrade_below"
@@ -100,11 +100,11 @@ def _phrase(action: Action, say: Wording) -> str:
         return phrase
     if typed := action.typed:
         return say("action.run", command=_as_typed(typed))
-    if action.subject.startswith("mcp__") and action.kind != "push":
-        return say("action.tool", tool=inert(action.subject))
+    if action.tool and action.kind != "push":
+        return say("action.tool", tool=inert(action.tool))
     if action.effect == "issue":
         return say("action.issue")
-    if action.effect == "pull-request" or "pull_request" in action.subject:
+    if action.effect == "pull-request" or "pull_request" in action.tool:
         return say(
             "action.merge" if "merge" in action.evidence.text.lower() else "action.pull_request"
         )

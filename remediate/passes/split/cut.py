@@ -52,7 +52,8 @@ def find_cut(facts: Facts, *, is_asked: bool, label: str | None) -> Cut | str:
     preview = _preview(reading, before, live[0])
     if not is_asked and live[0].gate is Layer.CHECKPOINT:
         return "it already asks before it acts"
-    if not is_asked and not (preview and live[0].kind in _HARD_TO_UNDO):
+    releases = live[0].kind == "push" and "publish" in facts.job  # by pushing a tag
+    if not is_asked and not (preview and (releases or live[0].kind in _HARD_TO_UNDO)):
         return "it has no preview followed by an action that is hard to undo"
 
     after = _text(reading, step.line, len(reading.outline.lines))
