@@ -76,15 +76,16 @@ def for_read_only(
         if has(concept, reading.text):
             lines = [b.line for b in reading.outline.blocks if has(concept, b.text.lower())]
             return Verdict(SkillClass.UNKNOWN, reason, tuple(map(skill.evidence, lines[:1])))
-    if not declaration and not has("answers", reading.text):
-        return Verdict(SkillClass.UNKNOWN, "nothing shows that it answers in the chat")
-    if not declaration and not purpose.is_invoked and not _is_a_task(reading):
-        return Verdict(SkillClass.KNOWLEDGE, "it has no steps and no answer of its own to give")
+    if not (declaration or purpose.is_invoked):
+        if not has("answers", reading.text):
+            return Verdict(SkillClass.UNKNOWN, "nothing shows that it answers in the chat")
+        if not _is_a_task(reading, skill):
+            return Verdict(SkillClass.KNOWLEDGE, "it has no steps and no answer of its own to give")
     evidence = tuple(dict.fromkeys(filter(None, (quote(*skill.summary), declaration))))
     return Verdict(SkillClass.READ_ONLY, "it inspects and answers in the chat", evidence)
 
 
-def _is_a_task(reading: Reading) -> bool:
+def _is_a_task(reading: Reading, skill: Skill) -> bool:
     """Reference cards and lookup guides are loaded in the middle of other work."""
     steps, has = reading.steps, reading.lexicon.has
     headings = [block.section for block in reading.outline.blocks if block.kind == "heading"]
@@ -94,5 +95,6 @@ def _is_a_task(reading: Reading) -> bool:
         return True
     if any(has("lookup", section.title.lower()) for section in headings):
         return False
-    is_short = len(reading.outline.lines) <= _SHORT_LINES
-    return bool(steps.all) or is_short or any(steps.role(s) is Role.FLOW for s in headings)
+    if len(reading.outline.lines) <= _SHORT_LINES or has("inspecting_name", skill.name):
+        return True
+    return bool(steps.all) or any(steps.role(s) is Role.FLOW for s in headings)

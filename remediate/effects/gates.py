@@ -64,7 +64,9 @@ def reaches(reading: Reading, gate: Block, line: int) -> bool:
     is_right_under = stays_first and gate.section is block.section
     if (gate.line > line and not is_right_under) or (branch and line > branch.end):
         return False
-    if steps.entry(gate) != steps.entry(block):
+    entry = steps.entry(block)
+    is_at_entry = gate.line <= entry and not reading.outline.between(gate.line, entry - 1)
+    if steps.entry(gate) != entry and not is_at_entry:
         return False
     return not steps.can_skip(gate.line, line)
 
@@ -106,7 +108,9 @@ def _gates(reading: Reading) -> Iterator[_Gate]:
             for start, end in lexicon.spans("confirm", prose.low):
                 sentence = prose.sentence(start, end)
                 if not waivers(prose, *prose.bounds(start, end)):
-                    yield _Gate(block, Layer.SENTENCE, sentence)
+                    yield _Gate(
+                        block, Layer.SENTENCE, f"{question_in(prose.low)} {sentence}".strip()
+                    )
 
 
 def waivers(prose: Prose, first: int, last: int) -> list[int]:

@@ -1,7 +1,7 @@
 """A skill that is named for an action does it somewhere, if only through a program that is unknown.
 
-    name: deploy             ## Step 3: Deploy
-    description: Deploy…     make prod-up
+name: deploy             ## Step 3: Deploy
+description: Deploy…     make prod-up
 """
 
 from collections.abc import Iterator
@@ -22,12 +22,13 @@ def job_actions(reading: Reading, kinds: tuple[str, ...], known: list[Action]) -
         if not run.at_load and local.serves(kind, run.command):
             found += _action(reading, kind, run.block, run.line, run.sentence)
             taken.add(run.line)
+    has_command = any(action.is_live_step and action.command for action in known)
     for block, end in reversed(list(_titles(reading))) if kinds else ():
         title = headline(block.text.lower())
         kind = next((k for k in kinds if reading.lexicon.has(f"title_{k}", title)), "")
         is_open = not any(block.line <= a.line <= end and a.kind != "write" for a in found)
         if kind and is_open and not reading.lexicon.has("preparing", title):
-            found += _titled(reading, kind, block, end)
+            found += _titled(reading, kind, block, end, has_command=has_command)
     return found[len(known) :]
 
 
@@ -45,15 +46,18 @@ def _titles(reading: Reading) -> Iterator[tuple[Block, int]]:
             yield block, step.end if step and step.owner is item else item.end
 
 
-def _titled(reading: Reading, kind: str, title: Block, end: int) -> list[Action]:
+def _titled(
+    reading: Reading, kind: str, title: Block, end: int, *, has_command: bool
+) -> list[Action]:
     """At the first command that may do it; at the title, in a step that is all words."""
     runs = reading.runs_between(title.line, end)
     if run := next((run for run in runs if local.may_act(run.command)), None):
         return _action(reading, kind, run.block, run.line, run.sentence)
     prose = reading.prose(title)
-    is_step = reading.steps.at(title.line) is not None
-    is_meant = prose.is_meant(len(prose.low) - 1, len(prose.low)) and reading.is_meant(title)
-    return _action(reading, kind, title, title.line, "") if is_step and is_meant and not runs else []
+    if runs or has_command or reading.steps.at(title.line) is None or not reading.is_meant(title):
+        return []
+    verbs = reading.lexicon.spans(f"title_{kind}", prose.low) or [(0, 0)]
+    return _action(reading, kind, title, title.line, "") if prose.is_meant(*verbs[0]) else []
 
 
 def _action(reading: Reading, kind: str, block: Block, line: int, sentence: str) -> list[Action]:

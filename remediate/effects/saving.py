@@ -22,7 +22,9 @@ _AGENT_FILE = re.compile(
 )
 _SCRATCH_FOLDER = re.compile(r"(?:\b(?:te?mp|scratch\w*|cache)|\.work)/|\bmktemp\b")
 _FOLDER_CHARS = 80
-_SKILL_PATH = re.compile(r"(?i)[^\s`\"'(*]+/SKILL\.md")
+_OWN_PATH = re.compile(
+    rf"(?i)(?<!{_IN_PATH})(?:{_IN_PATH}+/SKILL|{_IN_PATH}*\.claude/{_IN_PATH}+)\.md"
+)
 _OBJECT_CHARS = 70  # how far from its verb the file that is changed may be named
 
 
@@ -33,8 +35,11 @@ def agent_files(reading: Reading, order: Order) -> str:
     said = order.sentence if is_named_earlier else order.words[:_OBJECT_CHARS]
     found = lexicon["agent_file"].search(said.lower())
     if found and (is_named_earlier or not lexicon.has("cited", said[: found.start()].lower())):
-        if (path := _SKILL_PATH.search(said)) and "claude.md" not in said.lower():
+        if (path := _OWN_PATH.search(said)) and "claude.md" not in said.lower():
             return path[0]
+        near = reading.outline.between(order.line - 3, order.line + 3)
+        if all(any(name in b.text for b in near) for name in ("CLAUDE.md", "AGENTS.md")):
+            return "CLAUDE.md / AGENTS.md"
         names = dict.fromkeys(map(_spelled, _AGENT_FILE.finditer(said)))
         if "SKILL.md" in names:
             names.pop("skills", None)
@@ -64,7 +69,12 @@ def saved_document(reading: Reading, order: Order) -> str:
             paths = _paths_in(reading, block.section)
         if not paths and has("document", order.words.lower()) and not _has_scratch(reading):
             return "{path}"
-    if _SCRATCH_FOLDER.search(said) or not paths or _is_working_file(reading, paths[0]) or _is_scratch(reading, paths[0]):
+    if (
+        _SCRATCH_FOLDER.search(said)
+        or not paths
+        or _is_working_file(reading, paths[0])
+        or _is_scratch(reading, paths[0])
+    ):
         return ""
     if paths[0][0] in "<{" and _has_scratch(reading):
         return ""  # its folder is given elsewhere, and may be that one

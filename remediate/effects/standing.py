@@ -134,7 +134,11 @@ def _is_echo(reading: Reading, action: Action, actions: list[Action]) -> bool:
     if action.effect in ("", "job"):
         return False
     if step := steps.at(action.line):
-        if not isinstance(step.owner, Item) or action.kind not in ("write", "agent-config"):
+        if action.kind not in ("write", "agent-config"):
+            told = (a for a in actions if a.kind == action.kind and a.command and a.is_live_step)
+            places = {_procedure(reading, other) for other in told} - {0}
+            return isinstance(step.owner, Item) and bool(places) and step.procedure not in places
+        if not isinstance(step.owner, Item):
             return False
         same = (a for a in actions if (a.kind, a.subject) == (action.kind, action.subject))
         later = (

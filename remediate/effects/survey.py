@@ -125,7 +125,9 @@ def _action_of(
     unit = _unit(reading, order.line)
     is_title = block.kind == "heading" or (block.item is not None and block.item.lead is block)
     for other in by_unit[unit]:
-        is_its_command = not other.effect and (is_title or other.kind == kind)
+        is_its_command = not other.effect and (
+            other.kind == kind or (is_title and other.kind != "send")
+        )
         if is_its_command or (other.effect, other.subject) == (order.effect, subject):
             return None
     runs = (run.command for run in reading.runs_between(unit.line, unit.end))

@@ -19,7 +19,12 @@ def tool_actions(reading: Reading) -> list[Action]:
     actions, live = [], set()
     for block, tool in _mentions(reading):
         prose, kind = reading.prose(block), local.kind_of_tool(tool[1])
-        if kind and tool[0] not in live and prose.is_meant(*tool.span()) and reading.is_meant(block):
+        if (
+            kind
+            and tool[0] not in live
+            and prose.is_meant(*tool.span())
+            and reading.is_meant(block)
+        ):
             line = prose.line(tool.start()) + (block.kind == "fence")
             if standing := standing_at(reading, block, prose.sentence(*tool.span())):
                 evidence = reading.document.evidence(line)

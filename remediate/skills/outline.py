@@ -19,7 +19,7 @@ MARKER = "<!-- remediate:"
 _INNER_FENCE = re.compile(r"\n[ \t]*```\w")
 _LIST_MARKER = re.compile(r"[ \t>]*((\d+)[.)]|[-*+])( {1,4}(?! )|[ \t]?)")
 _TABLE = re.compile(r"^[ >]*\|", re.M)
-_BOLD_LINE = re.compile(r"\*\*([^*\n]+)\*\*[:：]?\s*$")
+_BOLD_LINE = re.compile(r"\*\*([^*\n]{1,80})\*\*[:：]?\s*$")  # a longer one is a sentence
 _BOLD_STEP = re.compile(
     r"\*\*((?:[A-Za-z]+ )?\d+[a-z]?\b|第.{1,3}步|(?:步[骤驟]|ステップ) ?\d|\d+단계)"
 )

@@ -170,14 +170,14 @@ def test_cancel_leads_to_the_tear_down():
         ),
         (
             f"Run `python3 tools/rules.py delete --why {'x' * 80}`.",
-            "Run `python3 rules.py delete …`?",
+            "Delete {items}?",
         ),
         ("Now publish the branch.", "Push to {remote} {branch}?"),
         ("Save the article to `posts/{slug}.md`.", "Write this content to posts/{slug}.md?"),
         ("Update `CLAUDE.md` with the lessons.", "Apply these changes to CLAUDE.md?"),
         ("Run `make deploy ENV=$ARGUMENTS`.", "Run `make deploy ENV={argument}`?"),
         ("Call `mcp__chat__send_message`.", "Call `mcp__chat__send_message`?"),
-        ("Run `npm publish --//r/:_authToken=abc`.", "Run `npm publish …`?"),
+        ("Run `npm publish --//r/:_authToken=abc`.", "Publish {what} to {destination}?"),
     ],
 )
 def test_the_question_is_specific_and_inert(step, question):
@@ -263,7 +263,7 @@ def test_a_yes_to_one_command_on_offer_does_not_cover_a_delete():
     steps = "1. Run what was asked for:\n   - `terraform apply`\n   - `terraform destroy`\n"
     (checkpoint,) = Result(skill(steps)).checkpoints
     assert '"Run `{command}`?"' in checkpoint
-    assert "also covers" not in checkpoint
+    assert "covers" not in checkpoint
 
 
 def test_the_first_paragraph_of_a_command_with_no_header_stays_first():

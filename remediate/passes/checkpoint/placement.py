@@ -7,6 +7,7 @@ from typing import NamedTuple
 from remediate.effects import gates
 from remediate.effects.facts import Action
 from remediate.effects.reading import Reading
+from remediate.effects.steps import headline
 from remediate.model import Layer
 from remediate.skills.outline import Block, Item, Section
 from remediate.skills.skill import Skill
@@ -34,6 +35,13 @@ def place(reading: Reading, actions: list[Action]) -> Spot:
     run = [
         action for action in actions if reading.steps.entry(outline.block_at(action.line)) == entry
     ]
+    # A later confirmation of the author's is a decision of its own, which ours must not take away.
+    later = [
+        a.gate_line
+        for a in run
+        if block.end < a.gate_line <= a.line and a.gate_line != first.gate_line
+    ]
+    run = [action for action in run if action.line < min(later, default=action.line + 1)]
     spots = (
         _at_confirmation(reading, first, block),
         _at_loop_entry(reading, first),
@@ -44,7 +52,8 @@ def place(reading: Reading, actions: list[Action]) -> Spot:
         covered = [action for action in run if gates.reaches(reading, stand_in, action.line)]
         if first in covered:
             break
-    is_deferred = not spot.is_loop_entry and _may_not_act(reading, spot, block, first.kind)
+    is_deferred = spot.is_deferred or _may_not_act(reading, spot, block, first.kind)
+    is_deferred = is_deferred and not spot.is_loop_entry
     return spot._replace(actions=covered or [first], is_deferred=is_deferred)
 
 
@@ -125,6 +134,8 @@ def _above_branches(reading: Reading, block: Block, run: list[Action]) -> Spot |
             return Spot(step.owner.children[0].line, step.owner, None)
     if branch is None or branch.parent is None or all(a.line <= branch.end for a in run):
         return None
+    if step and step.owner is branch:
+        return None  # an optional step: above it is the end of the step before
     is_branch = reading.lexicon["branch"].search
     first = next(s for s in branch.parent.children if is_branch(s.title.lower()))
     return Spot(first.line, branch.parent, None)
@@ -135,9 +146,19 @@ def _before(reading: Reading, block: Block, run: list[Action]) -> Spot:
     item = spot.item
     if item is None or item.lead is None or all(action.line <= item.end for action in run):
         return spot
-    if reading.lexicon.has("condition", reading.prose(item.lead).low):
-        return spot._replace(line=item.line)  # later steps act whatever the condition says
-    return spot
+    cases = [outer for outer in item.lineage() if _is_a_case(reading, outer)]
+    if not cases:
+        return spot
+    case = cases[-1]  # later steps act whatever its condition says
+    if case.line == case.list_line and case.parent is None:
+        return Spot(case.line, block.section, None, is_deferred=True)
+    return Spot(case.line, block.section, case, is_deferred=True)
+
+
+def _is_a_case(reading: Reading, item: Item) -> bool:
+    has, lead = reading.lexicon.has, reading.prose(item.lead).low if item.lead else ""
+    is_case = has("condition", lead) or has("branch", headline(lead))
+    return is_case and not has("approved", lead) and not reading.outline.is_quoted(item.line)
 
 
 def _above(reading: Reading, block: Block) -> Spot:

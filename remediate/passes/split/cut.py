@@ -50,6 +50,8 @@ def find_cut(facts: Facts, *, is_asked: bool, label: str | None) -> Cut | str:
     if not before:
         return "no step comes before its first risky step"
     preview = _preview(reading, before, live[0])
+    if label is None and _only_asks(before[-1], live[0], preview) and before[:-1]:
+        step = before.pop()  # a yes belongs with what it approves
     if not is_asked and live[0].gate is Layer.CHECKPOINT:
         return "it already asks before it acts"
     releases = live[0].kind == "push" and "publish" in facts.job  # by pushing a tag
@@ -64,6 +66,7 @@ def find_cut(facts: Facts, *, is_asked: bool, label: str | None) -> Cut | str:
         s
         for s in before
         if reading.steps.is_support(s)
+        or reading.lexicon.has("enters_folder", s.title)
         or (any(map(SECRET.search, used[s])) and not any(s.line <= n <= s.end for n in preview))
     ]
     carried = [name for s in before if s not in set_up for name in used[s]]
@@ -89,6 +92,10 @@ def _preview(reading: Reading, before: list[Step], action: Action) -> tuple[int,
             is_inert = reading.steps.role(blocks[0].section) is Role.INERT
             return () if is_inert else ((shown or blocks)[0].line,)
     return ()
+
+
+def _only_asks(step: Step, action: Action, preview: tuple[int, ...]) -> bool:
+    return action.gate_line == step.line and not any(step.line <= line <= step.end for line in preview)
 
 
 def _text(reading: Reading, first: int, last: int) -> str:

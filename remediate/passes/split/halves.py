@@ -33,6 +33,8 @@ def dry_run_half(facts: Facts, cut: Cut, say: Wording) -> str:
         command=f"/{inert(skill.command_name)}{EXECUTE} {arguments}".strip(),
         arguments=say("split.arguments") if arguments else "",
     )
+    if cut.action.gate and cut.steps[0].line <= cut.action.gate_line < cut.step.line:
+        note += say("split.unasked")
     if cut.secrets:
         note += say("split.secrets", names=say("split.separator").join(cut.secrets))
     moved = _moved_lines(facts, cut)
