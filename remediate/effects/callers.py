@@ -180,6 +180,7 @@ def _calls(skill: Skill, name: str, *, hands_over: bool = False) -> Iterator[Cal
             continue
         is_data = block.kind == "fence" and block.language not in ("", "text", "bash")
         is_outside_steps = hands_over and steps.all and not steps.at(block.line)
+        is_outside_steps = is_outside_steps and not lexicon.has("insists", block.text.lower())
         is_remark = block.kind == "row" or is_outside_steps
         if is_data or is_remark or skill.outline.is_quoted(block.line):
             continue

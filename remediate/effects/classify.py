@@ -95,6 +95,9 @@ def _is_a_task(reading: Reading, skill: Skill) -> bool:
         return True
     if any(has("lookup", section.title.lower()) for section in headings):
         return False
-    if len(reading.outline.lines) <= _SHORT_LINES or has("inspecting_name", skill.name):
+    if any(steps.role(section) is Role.FLOW for section in headings):
         return True
-    return bool(steps.all) or any(steps.role(s) is Role.FLOW for s in headings)
+    if any(has("advice_heading", section.title.lower()) for section in headings):
+        return False
+    is_short = len(reading.outline.lines) <= _SHORT_LINES
+    return bool(steps.all) or is_short or has("inspecting_name", skill.name)

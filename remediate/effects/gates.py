@@ -82,7 +82,8 @@ def _rank(reading: Reading, start: int, gate: _Gate) -> tuple[int, ...]:
     line = gate.block.line
     is_just_before = line < start and reading.steps.count_between(line, start) <= 1
     is_own = line == start and bool(question_in(gate.block.text))
-    return -gate.layer, not is_own, not is_just_before, line > start, -line
+    refers_back = gate.layer is Layer.SENTENCE and reading.lexicon.has("approved", gate.text)
+    return -gate.layer, not is_own, refers_back, not is_just_before, line > start, -line
 
 
 def _gates(reading: Reading) -> Iterator[_Gate]:
@@ -148,9 +149,11 @@ def _covers(reading: Reading, gate: _Gate, action: Action, block: Block) -> bool
         return False
     if gate.covered and gate.layer is Layer.CHECKPOINT:
         return True  # the author's one question stands for the rest of the run
-    if not names_it and (_is_conditional(reading, gate, block) or _asks_otherwise(reading, gate)):
-        return False
     is_near = steps.count_between(gate.block.line, action.line) <= 1
+    if _is_conditional(reading, gate, block) and not (names_it and is_near):
+        return False
+    if _asks_otherwise(reading, gate) and not names_it:
+        return False
     is_beside = block.index - gate.block.index <= _NEAR_BLOCKS
     is_in_its_step = steps.at(gate.block.line) is steps.at(action.line)
     if gate.layer is Layer.SENTENCE and not (is_beside and is_in_its_step):

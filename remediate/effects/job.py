@@ -13,6 +13,8 @@ from remediate.effects.steps import MAIN_PATH, headline
 from remediate.shell import local
 from remediate.skills.outline import Block
 
+_SHORT_TITLE = 12  # "Deployment" is where it happens; "Deployment targets" is not
+
 
 def job_actions(reading: Reading, kinds: tuple[str, ...], known: list[Action]) -> list[Action]:
     """The actions of these kinds that only the skill's name makes recognisable."""
@@ -26,9 +28,10 @@ def job_actions(reading: Reading, kinds: tuple[str, ...], known: list[Action]) -
     for block, end in reversed(list(_titles(reading))) if kinds else ():
         title = headline(block.text.lower())
         kind = next((k for k in kinds if reading.lexicon.has(f"title_{k}", title)), "")
+        is_bare = not kind and not has_command and reading.lexicon.has("title_any", title)
         is_open = not any(block.line <= a.line <= end and a.kind != "write" for a in found)
-        if kind and is_open and not reading.lexicon.has("preparing", title):
-            found += _titled(reading, kind, block, end, has_command=has_command)
+        if is_open and (is_bare or (kind and not reading.lexicon.has("preparing", title))):
+            found += _titled(reading, kind or kinds[0], block, end, has_command=has_command)
     return found[len(known) :]
 
 
@@ -54,7 +57,8 @@ def _titled(
     if run := next((run for run in runs if local.may_act(run.command)), None):
         return _action(reading, kind, run.block, run.line, run.sentence)
     prose = reading.prose(title)
-    if runs or has_command or reading.steps.at(title.line) is None or not reading.is_meant(title):
+    is_step = reading.steps.at(title.line) or len(prose.low) <= _SHORT_TITLE
+    if runs or has_command or not is_step or not reading.is_meant(title):
         return []
     verbs = reading.lexicon.spans(f"title_{kind}", prose.low) or [(0, 0)]
     return _action(reading, kind, title, title.line, "") if prose.is_meant(*verbs[0]) else []

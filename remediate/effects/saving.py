@@ -10,6 +10,7 @@ _IN_PATH = r"[^\s`\"'(（「：:，*]"
 _DOCUMENT = re.compile(rf"(?<!{_IN_PATH}){_IN_PATH}+\.(?:mdx?|rst|adoc|html|docx|pdf)\b(?!\]\()")
 _PLACEHOLDER = re.compile(r"[{<$][\w{}<>-]{0,200}(?:path|file)[\w{}<>-]*", re.I)
 _OTHER_PATH = re.compile(r"[\w}>\]]\.[a-z]{1,5}\b(?<!e\.g)")
+_SOURCE_FILE = re.compile(r"\w\.(?:[jt]sx?|json|py|go|rs|java|rb)`")
 _EXAMPLE = re.compile(
     r"\((?:e\.g\.|for example|such as|例)[^)]{0,999}\)|\[[^\]]{0,999}\]\([^)]{0,999}\)"
 )
@@ -34,6 +35,8 @@ def agent_files(reading: Reading, order: Order) -> str:
     is_named_earlier = not order.words[0].isascii() or lexicon.has("acts_on_it", order.words)
     said = order.sentence if is_named_earlier else order.words[:_OBJECT_CHARS]
     found = lexicon["agent_file"].search(said.lower())
+    if found and lexicon.has("cited_after", said[found.end() :]):
+        return ""
     if found and (is_named_earlier or not lexicon.has("cited", said[: found.start()].lower())):
         if (path := _OWN_PATH.search(said)) and "claude.md" not in said.lower():
             return path[0]
@@ -45,8 +48,18 @@ def agent_files(reading: Reading, order: Order) -> str:
             names.pop("skills", None)
         return " / ".join(names) or found[0]
     # "Apply the changes", in a skill whose description says which file it maintains.
-    named = re.search(r"(?:CLAUDE|AGENTS|SKILL)\.md", reading.document.header.get("description"))
-    return named[0] if named and lexicon.has("applies", order.words.lower()) else ""
+    description = reading.document.header.get("description")
+    named = re.search(r"(?:CLAUDE|AGENTS|SKILL)\.md", description)
+    if named is None or _OTHER_PATH.search(order.words[:_OBJECT_CHARS]):
+        return ""
+    is_its_job = lexicon.has("maintains", description.lower()) and _is_a_steps_own(reading, order)
+    return named[0] if is_its_job or lexicon.has("applies", order.words.lower()) else ""
+
+
+def _is_a_steps_own(reading: Reading, order: Order) -> bool:
+    """Not one of the details that a step lists."""
+    item = order.block.item
+    return bool(reading.steps.at(order.line)) and (item is None or item.number is not None)
 
 
 def saved_document(reading: Reading, order: Order) -> str:
@@ -104,8 +117,10 @@ def _has_scratch(reading: Reading) -> bool:
 
 
 def _paths_in(reading: Reading, owner: Item | Section) -> list[str]:
-    near = (b for b in reading.outline.between(owner.line, owner.end) if b.kind != "fence")
-    return list(dict.fromkeys(path for block in near for path in _paths(block.text)))
+    """Its documents; none if it is mostly about source files, as scaffolding is."""
+    near = [b.text for b in reading.outline.between(owner.line, owner.end) if b.kind != "fence"]
+    paths = list(dict.fromkeys(path for text in near for path in _paths(text)))
+    return paths if sum(len(_SOURCE_FILE.findall(text)) for text in near) <= len(paths) else []
 
 
 def _paths(text: str) -> list[str]:

@@ -51,7 +51,7 @@ def is_handbook(reading: Reading, actions: list[Action], purpose: Purpose) -> bo
     steps, block_at = reading.steps, reading.outline.block_at
     live = [block_at(a.line) for a in actions if a.is_live_step]
     is_task = purpose.is_invoked or bool(purpose.job)
-    if len({steps.entry(block) for block in live}) > _MOST_ENTRIES + is_task:
+    if len({steps.entry(block) for block in live}) > _MOST_ENTRIES:
         return True
     fenced = reading.outline.fenced_sections
     topics = [s for s in fenced if steps.role(s) in (Role.PLAIN, Role.BACKGROUND)]
@@ -65,10 +65,11 @@ def settle(
     """The actions with their final standing, in order."""
     if not actions:
         return actions
-    is_reference = is_reference or reading.lexicon.has("leaves_to_user", reading.text)
     live = [action for action in actions if action.is_live_step]
-    its_job = {a for a in live if a.kind in purpose.job and _procedure(reading, a)}
-    listed = {a for a in live if is_reference or _is_listed(reading, a, purpose)} - its_job
+    listed = {a for a in live if is_reference or _is_listed(reading, a, purpose)}
+    listed -= _its_job(reading, [a for a in live if a.kind in purpose.job], is_reference)
+    listed |= {action for action in live if _is_ruled_out(reading, action)}
+    listed |= {action for action in live if _is_foretold(reading, action, live)}
     acting = {_procedure(reading, a) for a in live if a not in listed and a.kind != "write"} - {0}
     settled = [
         action._replace(standing=Standing.REFERENCE)
@@ -86,15 +87,42 @@ def settle(
     return sorted(kept, key=lambda action: action.line)
 
 
+def _its_job(reading: Reading, actions: list[Action], is_reference: bool) -> set[Action]:
+    """However much else it lists, it is run to do these: those in steps, or else the first."""
+    in_steps = {action for action in actions if _procedure(reading, action)}
+    typed = sorted((a for a in actions if a.command and is_reference), key=lambda a: a.line)
+    return in_steps or set(typed[:1])
+
+
 def _procedure(reading: Reading, action: Action) -> int:
     step = reading.steps.at(action.line)
     return step.procedure if step else 0
+
+
+def _is_foretold(reading: Reading, action: Action, live: list[Action]) -> bool:
+    """Whether it is in the introduction to steps that do it."""
+    steps = reading.steps.all
+    is_early = bool(steps) and action.line < steps[0].line
+    is_early = is_early and reading.outline.block_at(action.line).section.level <= 1
+    return is_early and any(a.kind == action.kind and _procedure(reading, a) for a in live)
+
+
+def _is_ruled_out(reading: Reading, action: Action) -> bool:
+    """Whether the skill as a whole shows that it is left to the user, or stays on this machine."""
+    has, text = reading.lexicon.has, reading.text
+    if has("leaves_to_user", text):
+        return True
+    if action.kind == "data" and action.verdict != "deny":
+        return has("local_database", text) and not has("shared_database", text)
+    return action.kind == "publish" and not action.rule and has("stops_short", text)
 
 
 def _is_listed(reading: Reading, action: Action, purpose: Purpose) -> bool:
     """Whether it is one of the things that can be done, and not what this skill is run to do."""
     steps, block = reading.steps, reading.outline.block_at(action.line)
     in_step = steps.at(action.line) is not None
+    if action.kind in purpose.job and action.command and block.item is None:
+        return False
     is_sprawling = len(reading.outline.lines) > _SPRAWLING_LINES
     if is_sprawling and not action.rule and not (in_step and purpose.is_invoked):
         return True  # words and names alone mislead too often in a skill of many modes
@@ -108,7 +136,7 @@ def _is_listed(reading: Reading, action: Action, purpose: Purpose) -> bool:
     is_outward = is_announced or reading.lexicon.has("outward", purpose.text)
     is_a_rule = block.kind == "paragraph" and reading.lexicon.has("is_a_rule", block.text.lower())
     is_local = action.rule in _LOCAL_RULES and not (action.command and action.command.remote)
-    if (is_a_rule or is_local) and not is_outward:
+    if (is_a_rule and not purpose.job) or (is_local and not is_outward):
         return True
     is_long = len(reading.outline.fenced_sections) >= _LONG_SECTIONS
     is_long = is_long or len(reading.outline.lines) > _LONG_LINES

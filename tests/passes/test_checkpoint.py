@@ -176,7 +176,8 @@ def test_cancel_leads_to_the_tear_down():
         ("Save the article to `posts/{slug}.md`.", "Write this content to posts/{slug}.md?"),
         ("Update `CLAUDE.md` with the lessons.", "Apply these changes to CLAUDE.md?"),
         ("Run `make deploy ENV=$ARGUMENTS`.", "Run `make deploy ENV={argument}`?"),
-        ("Call `mcp__chat__send_message`.", "Call `mcp__chat__send_message`?"),
+        ("Call `mcp__chat__send_message`.", "Send {what} to {destination}?"),
+        ("Call `mcp__crm__update_deal`.", "Make {change} with `mcp__crm__update_deal`?"),
         ("Run `npm publish --//r/:_authToken=abc`.", "Publish {what} to {destination}?"),
     ],
 )

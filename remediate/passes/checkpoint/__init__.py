@@ -7,7 +7,7 @@
 from functools import partial
 
 from remediate.effects import gates
-from remediate.effects.facts import Action, Facts
+from remediate.effects.facts import Action, Facts, Standing
 from remediate.effects.repository import Repository
 from remediate.model import Decision, Evidence, Layer, SkillClass, Status
 from remediate.passes.checkpoint.placement import insert, place
@@ -22,6 +22,9 @@ def decide(facts: Facts, repository: Repository) -> Decision:
     wanted = [action for action in actions if gates.earns_a_question(reading, action)]
     wanted = wanted if facts.skill_class is SkillClass.DESTRUCTIVE else []
     open_actions = [action for action in wanted if action.gate < Layer.CHECKPOINT]
+    asks_already = len(open_actions) < len(wanted) and not reading.outline.ours
+    if asks_already and not any(action.is_live_step for action in open_actions):
+        open_actions = []  # an author who placed the questions chose to leave the rollback free
     if not open_actions:
         return _without_change(facts, actions, wanted)
     if reason := repository.unattended(facts):
@@ -32,9 +35,11 @@ def decide(facts: Facts, repository: Repository) -> Decision:
         return decision(Status.MANUAL, reason.why, (reason.evidence, *_cite(open_actions)), advice)
 
     say, insertions, rest = Wording(skill, repository.config), [], open_actions
+    listed = [a for a in actions if a.standing is Standing.REFERENCE and a.command]
     while rest:
         spot = place(reading, rest)
-        text = checkpoint_text(reading, spot, say)
+        rivals = (a for a in listed if a.line > spot.line and not reading.steps.at(spot.line))
+        text = checkpoint_text(reading, spot, say, has_rivals=any(rivals))
         insertions.append((spot, f"{text} {gates.marker(reading, spot.actions)}"))
         covered = set(spot.actions)
         rest = [action for action in rest if action not in covered]

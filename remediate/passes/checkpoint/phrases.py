@@ -15,6 +15,8 @@ _SECRET = re.compile(r"(?i)token|secret|passw|api-?key|authorization|://[^/ ]*:[
 _NOT_QUOTABLE = re.compile(r"""[\s"'|;&]|\{\}""")  # in a word: its quoting would be lost
 _UNKNOWN_REF = re.compile(r"HEAD|\{\w\}|[^{}]*/[^{}]*\d[^{}]*")  # or a sample, such as fix/123-x
 _MUTE = ("curl", "http", "psql", "mysql", "sqlite3", "mongosh")  # what these do is in their input
+_SENDS = re.compile(r"(?:^|_)(?:send|post|reply)_")
+_SAMPLE_VALUE = re.compile(r"\b(?:my-|example\b|1\.2\.3\b|12345?\b)")
 _FORGES = ("gh", "glab", "tea")
 _ADB_VERBS = ("push", "install", "remount", "reboot")
 
@@ -24,10 +26,8 @@ def phrases(reading: Reading, actions: list[Action], say: Wording) -> list[str]:
     main = next((a for a in actions if _verb(a) not in ("root", "remount")), actions[0])
     ways: dict[tuple[str, str], dict[str, Action]] = defaultdict(dict)
     for action in (main, *(action for action in actions if _verb(action) != "root")):
-        phrase = _phrase(action, say)
-        is_command = phrase == _run(action, say) or action.kind in ("write", "agent-config")
-        sort = "" if is_command or phrase == _effect(action, say) else _sort(action)
-        ways[action.kind, sort].setdefault(phrase, action)
+        sort = _sort(action) if action.kind != "delete" else ""
+        ways[action.kind, sort].setdefault(_phrase(action, say), action)
     found = [_one_for(written, say) for written in ways.values()]
     if len(found) > 1 and _are_choices(reading, actions):
         return [say("action.run", command="{command}")]
@@ -53,8 +53,11 @@ def _one_for(written: dict[str, Action], say: Wording) -> str:
     if first.kind in ("write", "agent-config"):
         return say(f"action.{first.kind}", path="{files}")
     if _sort(first) == "push":
-        return say("action.push_to", remote="{remote}", branch="{refs}")
-    return next(iter(written)) if _sort(first) else _effect(first, say)
+        typed = [phrase for phrase, action in written.items() if action.command]
+        several = say("action.push_to", remote="{remote}", branch="{refs}")
+        return typed[0] if len(typed) == 1 else several
+    sorts = {_sort(action) for action in written.values()}
+    return next(iter(written)) if _sort(first) and len(sorts) == 1 else _effect(first, say)
 
 
 def _sort(action: Action) -> str:
@@ -94,7 +97,7 @@ def _phrase(action: Action, say: Wording) -> str:
         return say(f"action.{sort}", file=file, path=last, device="{device}")
     if sort in ("merge", "pull_request", "issue", "comment", "branches"):
         return say(f"action.{sort}")
-    if action.tool:
+    if action.tool and not _SENDS.search(action.tool):
         return say("action.tool", tool=inert(action.tool))
     return _run(action, say) or _effect(action, say)
 
@@ -127,6 +130,7 @@ def _run(action: Action, say: Wording) -> str:
     text = " ".join(words)
     is_plain = not any(_NOT_QUOTABLE.search(re.sub(r"\{[^{}]+\}", "x", word)) for word in words)
     is_shown = is_plain and len(text) <= _LONGEST_COMMAND and not _SECRET.search(text)
+    is_shown = is_shown and not _SAMPLE_VALUE.search(text)
     return say("action.run", command=text) if is_shown else ""
 
 

@@ -198,9 +198,13 @@ def _may_not_act(reading: Reading, spot: Spot, block: Block, kind: str) -> bool:
         return True
     if in_bullets and block.item and block.item.line != block.item.list_line:
         return True
+    is_in_passing = block.kind == "paragraph" and reading.steps.at(block.line) is None
+    if is_in_passing or has("mode", " ".join(reading.document.header.block("argument-hint"))):
+        return True
     governing = [b for b in (block, *reading.leads(block)) if b.kind == "paragraph"]
     texts = [reading.prose(b).low for b in governing if b.line >= spot.line]
-    return any(has("if_anywhere", text) and not has("approved", text) for text in texts)
+    is_labelled = any(b.line >= spot.line and not b.item and b.text[:2] == "**" for b in governing)
+    return is_labelled or any(has("if_anywhere", t) and not has("approved", t) for t in texts)
 
 
 def _holds(item: Item, block: Block) -> bool:

@@ -11,14 +11,14 @@ from remediate.passes.checkpoint.placement import Spot
 from remediate.passes.wording import Wording, inert
 
 _MOST_NAMED = 5
-_BLANK = re.compile(r"[{\[…]|`[^`]* [^`]* [^`]* [^`]*`|[A-Z]_[A-Z]|YYYY|NNN|X\.Y")
 
 
-def checkpoint_text(reading: Reading, spot: Spot, say: Wording) -> str:
+def checkpoint_text(reading: Reading, spot: Spot, say: Wording, *, has_rivals: bool) -> str:
+    """`has_rivals`: further on, the skill lists other ways to act, which get no checkpoint."""
     main, *others = phrases(reading, spot.actions, say)
     is_one = not others and len({reading.steps.at(a.line) for a in spot.actions}) == 1
-    deferred = "checkpoint.deferred" if is_one else "checkpoint.deferred_any"
-    when = say(deferred if spot.is_deferred else "checkpoint.always")
+    deferred = "checkpoint.deferred" if is_one and not has_rivals else "checkpoint.deferred_any"
+    when = say(deferred if spot.is_deferred or has_rivals else "checkpoint.always")
     asking = spot.confirmation
     if asking and question_in(asking.text):
         text = say("checkpoint.upgrade_own")
@@ -26,7 +26,7 @@ def checkpoint_text(reading: Reading, spot: Spot, say: Wording) -> str:
         key = "ask" if asking is None else "upgrade" if asking.line < spot.line else "upgrade_below"
         question = say("checkpoint.question", action=main)
         text = say(f"checkpoint.{key}", when=when, question=question)
-        text += say("checkpoint.fill") if _BLANK.search(main) else ""
+        text += say("checkpoint.fill")
     if others := [phrase[0].lower() + phrase[1:].rstrip() for phrase in others]:
         if len(others) >= _MOST_NAMED:
             others = [*others[: _MOST_NAMED - 2], say("checkpoint.more")]

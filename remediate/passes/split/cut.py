@@ -54,7 +54,8 @@ def find_cut(facts: Facts, *, is_asked: bool, label: str | None) -> Cut | str:
         step = before.pop()  # a yes belongs with what it approves
     if not is_asked and live[0].gate is Layer.CHECKPOINT:
         return "it already asks before it acts"
-    releases = live[0].kind == "push" and "publish" in facts.job  # by pushing a tag
+    tags = any(run.command.args[:1] == ["tag"] for run in reading.runs)
+    releases = live[0].kind == "push" and tags and "publish" in facts.job
     if not is_asked and not (preview and (releases or live[0].kind in _HARD_TO_UNDO)):
         return "it has no preview followed by an action that is hard to undo"
 
@@ -95,7 +96,9 @@ def _preview(reading: Reading, before: list[Step], action: Action) -> tuple[int,
 
 
 def _only_asks(step: Step, action: Action, preview: tuple[int, ...]) -> bool:
-    return action.gate_line == step.line and not any(step.line <= line <= step.end for line in preview)
+    return action.gate_line == step.line and not any(
+        step.line <= line <= step.end for line in preview
+    )
 
 
 def _text(reading: Reading, first: int, last: int) -> str:
