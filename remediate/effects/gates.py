@@ -9,7 +9,7 @@ from itertools import islice
 
 from remediate.effects import limits
 from remediate.effects.facts import Action, Standing
-from remediate.effects.prose import Prose, question_in
+from remediate.effects.prose import Prose
 from remediate.effects.reading import Reading
 from remediate.effects.steps import Role
 from remediate.model import Layer
@@ -81,7 +81,7 @@ def _rank(reading: Reading, start: int, gate: _Gate) -> tuple[int, ...]:
     """The stronger first; then the step that asks, ahead of a later "after approval, do…"."""
     line = gate.block.line
     is_just_before = line < start and reading.steps.count_between(line, start) <= 1
-    is_own = line == start and bool(question_in(gate.block.text))
+    is_own = line == start and bool(reading.question_at(gate.block))
     refers_back = gate.layer is Layer.SENTENCE and reading.lexicon.has("approved", gate.text)
     return -gate.layer, not is_own, refers_back, not is_just_before, line > start, -line
 
@@ -106,12 +106,14 @@ def _gates(reading: Reading) -> Iterator[_Gate]:
                 yield _Gate(block, Layer.SENTENCE, prompt)
         if block.kind in ("paragraph", "row"):
             prose = reading.prose(block)
-            for start, end in lexicon.spans("confirm", prose.low):
+            found = lexicon.spans("confirm", prose.low)
+            if not found and block.ends_in_colon and reading.question_at(block):
+                found = lexicon.spans("asks", prose.low)
+            for start, end in found:
                 sentence = prose.sentence(start, end)
                 if not waivers(prose, *prose.bounds(start, end)):
-                    yield _Gate(
-                        block, Layer.SENTENCE, f"{question_in(prose.low)} {sentence}".strip()
-                    )
+                    question = reading.question_at(block).lower()
+                    yield _Gate(block, Layer.SENTENCE, f"{question} {sentence}".strip())
 
 
 def waivers(prose: Prose, first: int, last: int) -> list[int]:
@@ -173,7 +175,7 @@ def _is_conditional(reading: Reading, gate: _Gate, action: Block) -> bool:
 
 def _asks_otherwise(reading: Reading, gate: _Gate) -> bool:
     """Whether it spells out its question, and that is not whether to go on."""
-    question = question_in(gate.block.text.lower()) if gate.layer is Layer.SENTENCE else ""
+    question = reading.question_at(gate.block).lower() if gate.layer is Layer.SENTENCE else ""
     return bool(question) and not reading.lexicon.has("goes_on", question)
 
 

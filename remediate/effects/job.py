@@ -7,7 +7,7 @@ description: Deploy…     make prod-up
 from collections.abc import Iterator
 
 from remediate.effects.facts import Action
-from remediate.effects.reading import Reading
+from remediate.effects.reading import Reading, Run
 from remediate.effects.standing import standing_at
 from remediate.effects.steps import MAIN_PATH, headline
 from remediate.shell import local
@@ -20,7 +20,7 @@ def job_actions(reading: Reading, kinds: tuple[str, ...], known: list[Action]) -
     """The actions of these kinds that only the skill's name makes recognisable."""
     taken = {action.line for action in known if action.command}
     found = [*known]
-    for kind, run in ((k, run) for run in reading.runs if run.line not in taken for k in kinds):
+    for kind, run in _candidates(reading, kinds, taken):
         if not run.at_load and local.serves(kind, run.command):
             found += _action(reading, kind, run.block, run.line, run.sentence)
             taken.add(run.line)
@@ -33,6 +33,17 @@ def job_actions(reading: Reading, kinds: tuple[str, ...], known: list[Action]) -
         if is_open and (is_bare or (kind and not reading.lexicon.has("preparing", title))):
             found += _titled(reading, kind or kinds[0], block, end, has_command=has_command)
     return found[len(known) :]
+
+
+def _candidates(
+    reading: Reading, kinds: tuple[str, ...], taken: set[int]
+) -> Iterator[tuple[str, Run]]:
+    """A step that is named for production deploys, whatever the skill is named for."""
+    for run in reading.runs if kinds else ():
+        title = run.block.section.title.lower()
+        for kind in ("deploy", *kinds) if reading.lexicon.has("production", title) else kinds:
+            if run.line not in taken:
+                yield kind, run
 
 
 def _titles(reading: Reading) -> Iterator[tuple[Block, int]]:

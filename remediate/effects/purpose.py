@@ -78,7 +78,8 @@ def _job(lexicon: Lexicon, name: str, text: str) -> tuple[str, ...]:
         return ()
     named = (kind for kind in KINDS if lexicon.has(f"job_{kind}", name))
     kinds = [kind for kind in named if lexicon.has(f"names_{kind}", text)]
-    return tuple(k for k in kinds if k != "data" or not lexicon.has("throw_away", text))
+    is_data = lexicon.has("database", text) and not lexicon.has("throw_away", text)
+    return tuple(kind for kind in kinds if kind != "data" or is_data)
 
 
 def _name_evidence(skill: Skill) -> Evidence:

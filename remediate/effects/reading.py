@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from remediate.effects import limits
 from remediate.effects.lexicon import lexicon_for
-from remediate.effects.prose import Prose
+from remediate.effects.prose import Prose, question_in
 from remediate.effects.steps import Role, Steps
 from remediate.shell import local
 from remediate.shell.commands import Command, read_commands
@@ -124,6 +124,12 @@ class Reading:
             above = self.paragraph_above(item.list_line, block) if item.parent is None else None
             if above and above.ends_in_colon:
                 yield above
+
+    def question_at(self, block: Block) -> str:
+        """The question that a block quotes, or that it introduces; or ""."""
+        following = self.outline.blocks[block.index + 1 : block.index + 2]
+        introduced = (b for b in following if block.ends_in_colon and b.kind == "paragraph")
+        return next(filter(None, (question_in(b.text) for b in (block, *introduced))), "")
 
     def paragraph_above(self, line: int, block: Block) -> Block | None:
         above = self.outline.block_at(line - 1)

@@ -150,6 +150,8 @@ class Repository:
         for call in self.callers.of(skill.name):
             is_helper = not skill.is_command and not skill.is_user_only
             caller = self.facts(call.caller) if is_helper else None
+            if "subagent" in call.evidence.text:
+                return Reason("a skill runs it in a sub-agent, which cannot ask", call.evidence)
             job = self.callers.ci(self.places[call.caller].name)
             if job or (caller and says_not_to_ask(caller)):
                 return Reason("a skill that runs unattended calls it", call.evidence)

@@ -69,7 +69,7 @@ def settle(
     listed = {a for a in live if is_reference or _is_listed(reading, a, purpose)}
     listed -= _its_job(reading, [a for a in live if a.kind in purpose.job], is_reference)
     listed |= {action for action in live if _is_ruled_out(reading, action)}
-    listed |= {action for action in live if _is_foretold(reading, action, live)}
+    listed |= {action for action in live if _is_retold(reading, action, live)}
     acting = {_procedure(reading, a) for a in live if a not in listed and a.kind != "write"} - {0}
     settled = [
         action._replace(standing=Standing.REFERENCE)
@@ -99,12 +99,15 @@ def _procedure(reading: Reading, action: Action) -> int:
     return step.procedure if step else 0
 
 
-def _is_foretold(reading: Reading, action: Action, live: list[Action]) -> bool:
-    """Whether it is in the introduction to steps that do it."""
-    steps = reading.steps.all
-    is_early = bool(steps) and action.line < steps[0].line
-    is_early = is_early and reading.outline.block_at(action.line).section.level <= 1
-    return is_early and any(a.kind == action.kind and _procedure(reading, a) for a in live)
+def _is_retold(reading: Reading, action: Action, live: list[Action]) -> bool:
+    """Whether steps do it, and this is their introduction or a topic that follows them."""
+    steps, section = reading.steps, reading.outline.block_at(action.line).section
+    doing = [a for a in live if a.kind == action.kind and _procedure(reading, a)]
+    if not doing or _procedure(reading, action):
+        return False
+    if action.line < doing[0].line:
+        return section.level <= 1 and action.line < steps.all[0].line
+    return steps.role(section) is Role.PLAIN and any(a.rule == action.rule for a in doing)
 
 
 def _is_ruled_out(reading: Reading, action: Action) -> bool:
@@ -113,7 +116,7 @@ def _is_ruled_out(reading: Reading, action: Action) -> bool:
     if has("leaves_to_user", text):
         return True
     if action.kind == "data" and action.verdict != "deny":
-        return has("local_database", text) and not has("shared_database", text)
+        return has("local_database", text) and not has("production", text)
     return action.kind == "publish" and not action.rule and has("stops_short", text)
 
 

@@ -16,9 +16,11 @@ from remediate.effects.steps import MAIN_PATH, Role, Step
 from remediate.effects.tools import tool_actions
 from remediate.model import Evidence
 from remediate.shell.catalogue import is_preview
+from remediate.shell.local import LIVE_FLAGS
 from remediate.skills.outline import Section
 
 _KINDS = {"pull-request": "push", "issue": "send"}  # effects with a question of their own
+_LIVE_FLAGS = frozenset(LIVE_FLAGS)
 _GIT = re.compile(r"(?i)\b(?:git|commit|branch|remote|origin|tags?\b|prs?\b)")
 _MOST_BLOCKS_TO_QUESTION = 6
 _FIRST_CJK = "\u2e80"
@@ -87,9 +89,16 @@ def _add_run(found: Survey, reading: Reading, follower: Follower, run: Run) -> N
 
 
 def _only_previews(reading: Reading, run: Run) -> bool:
-    """A name is weak evidence: the sentence outweighs it, and `apply` needs a `plan` beside it."""
+    """A name is weak evidence: the sentence outweighs it, as does an `--apply` that is left out.
+
+    And `apply` needs a `plan` beside it.
+    """
     command = run.command
     if reading.lexicon.has("preview", run.sentence.partition("`")[0]):
+        return True
+    alike = (other.command for other in reading.runs if other.command.script == command.script)
+    is_bare = command.script and _LIVE_FLAGS.isdisjoint(command.args)
+    if is_bare and not all(_LIVE_FLAGS.isdisjoint(other.args) for other in alike):
         return True
     if "apply" not in command.args[:3]:
         return False

@@ -27,6 +27,8 @@ def _candidates(facts: Facts) -> Iterator[Prose]:
     reading, summary = facts.reading, facts.skill.summary
     steps = {None, *(reading.steps.at(action.line) for action in facts.actions)}
     steps |= {reading.steps.at(step.line - 1) for step in steps if step}  # where it would ask
+    if all(action.kind == "write" for action in facts.actions):
+        steps |= set(reading.steps.all)  # saving a file is too slight to override any of them
     for block in reading.outline.blocks[:1]:
         yield Prose(replace(block, line=summary.line, text=summary.text), reading.lexicon)
     for block in reading.outline.blocks:

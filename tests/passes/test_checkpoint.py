@@ -146,7 +146,7 @@ def test_a_sentence_keeps_its_words_and_becomes_the_tool_call():
 
         Run `git push`.
         """)
-    assert "make that confirmation one AskUserQuestion call" in result.text
+    assert "get that confirmation with AskUserQuestion" in result.text
 
 
 def test_cancel_leads_to_the_tear_down():
@@ -170,7 +170,7 @@ def test_cancel_leads_to_the_tear_down():
         ),
         (
             f"Run `python3 tools/rules.py delete --why {'x' * 80}`.",
-            "Delete {items}?",
+            "Run `python3 tools/rules.py delete …`?",
         ),
         ("Now publish the branch.", "Push to {remote} {branch}?"),
         ("Save the article to `posts/{slug}.md`.", "Write this content to posts/{slug}.md?"),
@@ -178,7 +178,7 @@ def test_cancel_leads_to_the_tear_down():
         ("Run `make deploy ENV=$ARGUMENTS`.", "Run `make deploy ENV={argument}`?"),
         ("Call `mcp__chat__send_message`.", "Send {what} to {destination}?"),
         ("Call `mcp__crm__update_deal`.", "Make {change} with `mcp__crm__update_deal`?"),
-        ("Run `npm publish --//r/:_authToken=abc`.", "Publish {what} to {destination}?"),
+        ("Run `npm publish --//r/:_authToken=abc`.", "Run `npm publish …`?"),
     ],
 )
 def test_the_question_is_specific_and_inert(step, question):
@@ -257,7 +257,7 @@ def test_a_yes_or_no_prompt_in_a_fence_is_upgraded():
 def test_the_author_s_own_question_is_kept():
     steps = '## Step 1: Save\n\nAsk: "May I write `a.md`?"\n\nIf yes, write the file.\n'
     (checkpoint,) = Result(skill(steps)).checkpoints
-    assert "in the same words" in checkpoint
+    assert "the same words and choices" in checkpoint
 
 
 def test_a_yes_to_one_command_on_offer_does_not_cover_a_delete():

@@ -9,8 +9,9 @@ from functools import partial
 from remediate.effects import gates
 from remediate.effects.facts import Action, Facts, Standing
 from remediate.effects.repository import Repository
+from remediate.effects.steps import MAIN_PATH
 from remediate.model import Decision, Evidence, Layer, SkillClass, Status
-from remediate.passes.checkpoint.placement import insert, place
+from remediate.passes.checkpoint.placement import Spot, insert, place
 from remediate.passes.checkpoint.question import checkpoint_text
 from remediate.passes.wording import Wording
 
@@ -34,12 +35,15 @@ def decide(facts: Facts, repository: Repository) -> Decision:
         advice = f"Add an {gates.TOOL} step before this action in its source."
         return decision(Status.MANUAL, reason.why, (reason.evidence, *_cite(open_actions)), advice)
 
-    say, insertions, rest = Wording(skill, repository.config), [], open_actions
-    listed = [a for a in actions if a.standing is Standing.REFERENCE and a.command]
+    say, rest = Wording(skill, repository.config), open_actions
+    insertions: list[tuple[Spot, str]] = []
+    listed = (a for a in actions if a.standing is Standing.REFERENCE and a.command)
+    has_rivals = any(
+        reading.steps.role(reading.outline.block_at(a.line).section) in MAIN_PATH for a in listed
+    )
     while rest:
         spot = place(reading, rest)
-        rivals = (a for a in listed if a.line > spot.line and not reading.steps.at(spot.line))
-        text = checkpoint_text(reading, spot, say, has_rivals=any(rivals))
+        text = checkpoint_text(reading, spot, say, has_rivals=has_rivals, is_later=bool(insertions))
         insertions.append((spot, f"{text} {gates.marker(reading, spot.actions)}"))
         covered = set(spot.actions)
         rest = [action for action in rest if action not in covered]

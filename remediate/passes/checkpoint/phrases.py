@@ -1,4 +1,4 @@
-"""How a question names an action: by its effect, or by its command where that says it all."""
+"""How a question names an action: in words where it is a common one, or else by its command."""
 
 import posixpath
 import re
@@ -6,29 +6,29 @@ from collections import defaultdict
 
 from remediate.effects.facts import Action
 from remediate.effects.reading import Reading
+from remediate.passes.checkpoint.quoting import quoted
 from remediate.passes.wording import Wording, inert
 from remediate.shell.catalogue import operands
-from remediate.shell.commands import Command
 
-_LONGEST_COMMAND = 80
-_SECRET = re.compile(r"(?i)token|secret|passw|api-?key|authorization|://[^/ ]*:[^/ ]*@")
-_NOT_QUOTABLE = re.compile(r"""[\s"'|;&]|\{\}""")  # in a word: its quoting would be lost
 _UNKNOWN_REF = re.compile(r"HEAD|\{\w\}|[^{}]*/[^{}]*\d[^{}]*")  # or a sample, such as fix/123-x
-_MUTE = ("curl", "http", "psql", "mysql", "sqlite3", "mongosh")  # what these do is in their input
-_SENDS = re.compile(r"(?:^|_)(?:send|post|reply)_")
-_SAMPLE_VALUE = re.compile(r"\b(?:my-|example\b|1\.2\.3\b|12345?\b)")
+_VERSION = re.compile(r"v?\d+\.\d[\w.-]*")
+_REQUESTS = ("curl", "http", "wget")  # what these two sorts do is in their input
+_CLIENTS = ("psql", "mysql", "sqlite3", "mongosh")
 _FORGES = ("gh", "glab", "tea")
 _ADB_VERBS = ("push", "install", "remount", "reboot")
+_SENDING_TOOL = re.compile(r"(?:^|_)(?:send|post|reply)_")
+_IN_WORDS = ("merge", "pull_request", "issue", "comment", "branches", "request")
 
 
 def phrases(reading: Reading, actions: list[Action], say: Wording) -> list[str]:
     """A phrase for each sort of action, the main one first."""
     main = next((a for a in actions if _verb(a) not in ("root", "remount")), actions[0])
-    ways: dict[tuple[str, str], dict[str, Action]] = defaultdict(dict)
-    for action in (main, *(action for action in actions if _verb(action) != "root")):
-        sort = _sort(action) if action.kind != "delete" else ""
-        ways[action.kind, sort].setdefault(_phrase(action, say), action)
-    found = [_one_for(written, say) for written in ways.values()]
+    typed = {action.kind for action in actions if _sort(action)}
+    sorts: dict[tuple[str, str], list[Action]] = defaultdict(list)
+    for action in (main, *(a for a in actions if a is not main and _verb(a) != "root")):
+        if _sort(action) or action.kind not in typed:  # a command says more than words about it
+            sorts[action.kind, _sort(action)].append(action)
+    found = [_phrase(sort, alike, say) for (_, sort), alike in sorts.items()]
     if len(found) > 1 and _are_choices(reading, actions):
         return [say("action.run", command="{command}")]
     return list(dict.fromkeys(found))
@@ -45,40 +45,32 @@ def _are_choices(reading: Reading, actions: list[Action]) -> bool:
     return is_spread or ("delete" in kinds and len(kinds) > 1 and len(blocks) > 1)
 
 
-def _one_for(written: dict[str, Action], say: Wording) -> str:
-    """Several ways to do one thing are often a choice, and only the model knows which it takes."""
-    first, *rest = written.values()
-    if not rest:
-        return next(iter(written))
-    if first.kind in ("write", "agent-config"):
-        return say(f"action.{first.kind}", path="{files}")
-    if _sort(first) == "push":
-        typed = [phrase for phrase, action in written.items() if action.command]
-        several = say("action.push_to", remote="{remote}", branch="{refs}")
-        return typed[0] if len(typed) == 1 else several
-    sorts = {_sort(action) for action in written.values()}
-    return next(iter(written)) if _sort(first) and len(sorts) == 1 else _effect(first, say)
-
-
 def _sort(action: Action) -> str:
-    """What tells apart the actions of one kind that have words of their own."""
-    command = action.command
-    if action.kind == "push":
-        text = " ".join(command.args[:2]) if command else f"{action.tool} {action.evidence.text}"
-        is_request = action.effect == "pull-request" or "pull_request" in action.tool
-        if is_request or (command and command.program in _FORGES):
-            return "merge" if "merge" in text.lower() else "pull_request"
-        return "push"
-    if action.kind == "send":
-        words = operands(command)[:2] if command and command.program in _FORGES else []
-        is_issue = action.effect == "issue" or action.tool.endswith("create_issue")
-        if is_issue or words == ["issue", "create"]:
-            return "issue"
-        return "comment" if words[1:] in (["comment"], ["review"], ["note"]) else ""
-    if command and command.program == "git" and action.kind == "delete":
-        return "branches" if _verb(action) == "branch" or "--delete" in command.args else ""
-    is_adb = command and command.program == "adb" and _verb(action) in _ADB_VERBS
-    return f"device_{_verb(action)}" if is_adb else ""
+    """What the actions that share a phrase have in common; "" for one that is only described."""
+    command, kind = action.command, action.kind
+    program = command.program if command else ""
+    verb, what, *_ = *(operands(command) if command else []), "", ""
+    is_forge = program in _FORGES
+    if kind == "push":
+        if action.effect == "pull-request" or "pull_request" in action.tool or is_forge:
+            said = what if command else action.evidence.text.lower()
+            return "merge" if "merge" in said else "pull_request"
+        if program in ("git", "") and not action.tool:
+            return "push"
+    if action.effect == "issue" or action.tool.endswith("create_issue"):
+        return "issue"
+    if kind == "send" and is_forge and what in ("comment", "review", "note", "create"):
+        return "issue" if what == "create" else "comment"
+    if command and (program, kind) == ("git", "delete"):
+        if verb == "branch" or {"--delete", "-d"} & set(command.args):
+            return "branches"
+    elif program == "adb" and verb in _ADB_VERBS and not (verb == "reboot" and what):
+        return f"device_{verb}"
+    elif kind != "delete" and (program in _REQUESTS or (is_forge and verb == "api")):
+        return "request"
+    if (typed := action.typed) and typed.program not in (*_CLIENTS, *_REQUESTS):
+        return " ".join(["run", posixpath.basename(typed.script) or typed.program, action.rule])
+    return "" if _SENDING_TOOL.search(action.tool) else action.tool
 
 
 def _verb(action: Action) -> str:
@@ -86,53 +78,37 @@ def _verb(action: Action) -> str:
     return "".join(operands(action.command)[:1]) if action.command else ""
 
 
-def _phrase(action: Action, say: Wording) -> str:
-    command, sort = action.command, _sort(action)
-    words = operands(command)[1:] if command else []
-    if sort == "push" and (command is None or command.program == "git"):
-        return _push(action, words, say)
-    if sort.startswith("device_") and not (sort == "device_reboot" and words):
-        *files, last = [inert(word, "path") for word in words] or ["{apk}"]
+def _phrase(sort: str, alike: list[Action], say: Wording) -> str:
+    """Several ways to do one thing are often a choice, and only the model knows which it takes."""
+    first = alike[0]
+    if sort in _IN_WORDS:
+        return say(f"action.{sort}")
+    if sort == "push":
+        targets = {_target(action) for action in alike if action.command} or {_target(first)}
+        remote, branch = targets.pop() if len(targets) == 1 else ("{remote}", "{refs}")
+        return say("action.push_to", remote=remote, branch=branch)
+    if sort.startswith("device_") and first.command:
+        *files, last = [inert(word, "path") for word in operands(first.command)[1:]] or ["{apk}"]
         file = " ".join(files) if sort == "device_push" else last
         return say(f"action.{sort}", file=file, path=last, device="{device}")
-    if sort in ("merge", "pull_request", "issue", "comment", "branches"):
-        return say(f"action.{sort}")
-    if action.tool and not _SENDS.search(action.tool):
-        return say("action.tool", tool=inert(action.tool))
-    return _run(action, say) or _effect(action, say)
-
-
-def _effect(action: Action, say: Wording) -> str:
-    if action.kind == "push":
+    if commands := [action.typed for action in alike if action.typed and sort]:
+        return say("action.run", command=quoted(commands))
+    if sort:
+        return say("action.tool", tool=inert(first.tool))
+    if first.kind == "push":
         return say("action.push_to", remote="{remote}", branch="{branch}")
-    return say(f"action.{action.kind}", path=inert(action.subject, "path") or "{files}")
+    subjects = {inert(action.subject, "path") or "{files}" for action in alike}
+    return say(f"action.{first.kind}", path=subjects.pop() if len(subjects) == 1 else "{files}")
 
 
-def _push(action: Action, words: list[str], say: Wording) -> str:
-    if action.command is None:
-        named = re.search(r"`([\w./-]+)` branch|branch `([\w./-]+)`", action.evidence.text)
-        words = ["", named[1] or named[2]] if named else []
-    remote, *refs = words or [""]
+def _target(push: Action) -> tuple[str, str]:
+    """The remote, and what is pushed to it."""
+    if push.command is None:
+        named = re.search(r"`([\w./-]+)` branch|branch `([\w./-]+)`", push.evidence.text)
+        return "{remote}", (named[1] or named[2]) if named else "{branch}"
+    remote, *refs = operands(push.command)[1:] or [""]
     refs = [inert(ref.rpartition(":")[2], "branch" if ref[:1] == "$" else "name") for ref in refs]
+    refs = ["{tag}" if _VERSION.fullmatch(ref) else ref for ref in refs]
     refs = ["{branch}" if _UNKNOWN_REF.fullmatch(ref) else ref for ref in refs]
-    args = action.command.args if action.command else []
-    tags = [flag for flag in ("--tags", "--follow-tags") if flag in args]
-    branch = " ".join([*refs, *tags]) or "{branch}"
-    return say("action.push_to", remote=inert(remote, "remote") or "{remote}", branch=branch)
-
-
-def _run(action: Action, say: Wording) -> str:
-    """The command, if it can be shown whole and says what it does; or else ""."""
-    command = action.typed
-    if command is None or command.program in _MUTE or _verb(action) == "api":
-        return ""
-    words = [inert(_shortened(word, command), "argument") for word in (command.path, *command.args)]
-    text = " ".join(words)
-    is_plain = not any(_NOT_QUOTABLE.search(re.sub(r"\{[^{}]+\}", "x", word)) for word in words)
-    is_shown = is_plain and len(text) <= _LONGEST_COMMAND and not _SECRET.search(text)
-    is_shown = is_shown and not _SAMPLE_VALUE.search(text)
-    return say("action.run", command=text) if is_shown else ""
-
-
-def _shortened(word: str, command: Command) -> str:
-    return posixpath.basename(word) if word == command.script and "$" in word else word
+    refs += [flag for flag in ("--tags", "--follow-tags") if flag in push.command.args]
+    return inert(remote, "remote") or "{remote}", " ".join(refs) or "{branch}"

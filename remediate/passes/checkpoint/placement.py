@@ -24,6 +24,7 @@ class Spot(NamedTuple):
     confirmation: Block | None = None  # the author's sentence that it turns into a tool call
     is_loop_entry: bool = False
     is_deferred: bool = False  # the question waits until the model is about to act
+    is_in_a_case: bool = False  # the action is one case of several, and the spot is above them
     actions: list[Action] = []  # noqa: RUF012
 
 
@@ -151,8 +152,8 @@ def _before(reading: Reading, block: Block, run: list[Action]) -> Spot:
         return spot
     case = cases[-1]  # later steps act whatever its condition says
     if case.line == case.list_line and case.parent is None:
-        return Spot(case.line, block.section, None, is_deferred=True)
-    return Spot(case.line, block.section, case, is_deferred=True)
+        return Spot(case.line, block.section, None, is_deferred=True, is_in_a_case=True)
+    return Spot(case.line, block.section, case, is_deferred=True, is_in_a_case=True)
 
 
 def _is_a_case(reading: Reading, item: Item) -> bool:
@@ -192,6 +193,7 @@ def _may_not_act(reading: Reading, spot: Spot, block: Block, kind: str) -> bool:
         return True  # the content has to be drafted first
     in_bullets = block.item is not None and block.item.number is None
     has_parts = block.kind == "fence" and len(re.findall("(?m)^ *# ", block.text)) >= _MANY_COMMENTS
+    has_parts = has_parts or (block.kind == "fence" and _has_a_choice(reading, block))
     if block.kind == "row" or has_parts or spot.section is not block.section:
         return True
     if spot.line > block.line and block.kind != "heading":
@@ -205,6 +207,14 @@ def _may_not_act(reading: Reading, spot: Spot, block: Block, kind: str) -> bool:
     texts = [reading.prose(b).low for b in governing if b.line >= spot.line]
     is_labelled = any(b.line >= spot.line and not b.item and b.text[:2] == "**" for b in governing)
     return is_labelled or any(has("if_anywhere", t) and not has("approved", t) for t in texts)
+
+
+def _has_a_choice(reading: Reading, fence: Block) -> bool:
+    """Whether a fence also previews, or has comments that say when to run what."""
+    comments = re.findall(r"(?m)(?:^|\s)# (.*)", fence.text.lower())
+    runs = reading.runs_between(fence.line, fence.end)
+    is_hedged = any(reading.lexicon.has("if_anywhere", comment) for comment in comments)
+    return is_hedged or any("dry-run" in " ".join(run.command.args) for run in runs)
 
 
 def _holds(item: Item, block: Block) -> bool:

@@ -4,7 +4,6 @@ import posixpath
 import re
 
 from remediate.effects.facts import Action
-from remediate.effects.prose import question_in
 from remediate.effects.reading import Reading
 from remediate.passes.checkpoint.phrases import phrases
 from remediate.passes.checkpoint.placement import Spot
@@ -13,20 +12,21 @@ from remediate.passes.wording import Wording, inert
 _MOST_NAMED = 5
 
 
-def checkpoint_text(reading: Reading, spot: Spot, say: Wording, *, has_rivals: bool) -> str:
-    """`has_rivals`: further on, the skill lists other ways to act, which get no checkpoint."""
-    main, *others = phrases(reading, spot.actions, say)
-    is_one = not others and len({reading.steps.at(a.line) for a in spot.actions}) == 1
-    deferred = "checkpoint.deferred" if is_one and not has_rivals else "checkpoint.deferred_any"
-    when = say(deferred if spot.is_deferred or has_rivals else "checkpoint.always")
+def checkpoint_text(
+    reading: Reading, spot: Spot, say: Wording, *, has_rivals: bool, is_later: bool
+) -> str:
+    """`has_rivals`: other ways to act get no checkpoint. `is_later`: it is not the first."""
+    named = phrases(reading, spot.actions, say)
     asking = spot.confirmation
-    if asking and question_in(asking.text):
-        text = say("checkpoint.upgrade_own")
+    if asking and reading.question_at(asking):
+        text, others = say("checkpoint.upgrade_own"), named if named[1:] else []
     else:
         key = "ask" if asking is None else "upgrade" if asking.line < spot.line else "upgrade_below"
-        question = say("checkpoint.question", action=main)
-        text = say(f"checkpoint.{key}", when=when, question=question)
-        text += say("checkpoint.fill")
+        deferred = "checkpoint.deferred_any" if named[1:] else "checkpoint.deferred"
+        when = say(deferred if spot.is_deferred else "checkpoint.always")
+        question = say("checkpoint.question", action=named[0])
+        text = say(f"checkpoint.{key}", when=when, question=question) + say("checkpoint.fill")
+        others = named[1:]
     if others := [phrase[0].lower() + phrase[1:].rstrip() for phrase in others]:
         if len(others) >= _MOST_NAMED:
             others = [*others[: _MOST_NAMED - 2], say("checkpoint.more")]
@@ -35,7 +35,9 @@ def checkpoint_text(reading: Reading, spot: Spot, say: Wording, *, has_rivals: b
         text += say("checkpoint.source", places=", ".join(places[:2]))
     if spot.is_loop_entry:
         text += say("checkpoint.once")
-    if asking is None and _may_ask_already(reading, spot):
+    if not is_later and (has_rivals or _is_one_path(reading, spot)):
+        text += say("checkpoint.any_path")
+    if asking is None and (is_later or _may_ask_already(reading, spot)):
         text += say("checkpoint.ask_once")
     step = reading.steps.at(spot.actions[0].line)
     if closing := reading.steps.tear_down(step) if step else []:
@@ -44,6 +46,17 @@ def checkpoint_text(reading: Reading, spot: Spot, say: Wording, *, has_rivals: b
         cancel = say("checkpoint.skip" if asking or spot.is_deferred else "checkpoint.stop")
         silence = say("checkpoint.stop")
     return text + say("checkpoint.answer", cancel=cancel, silence=silence)
+
+
+def _is_one_path(reading: Reading, spot: Spot) -> bool:
+    """Whether the skill may come to the same action by a way that does not lead through here."""
+    block = reading.outline.block_at(spot.actions[0].line)
+    if spot.is_in_a_case or reading.steps.branch(block):
+        return True
+    step = reading.steps.at(block.line)
+    until = step.end if step else (block.section.parent or block.section).end
+    prose = (reading.prose(b).low for b in reading.outline.between(1, until) if b.kind != "fence")
+    return spot.actions[0].kind != "write" and any(reading.lexicon.has("fork", t) for t in prose)
 
 
 def _may_ask_already(reading: Reading, spot: Spot) -> bool:

@@ -15,7 +15,11 @@ _PLAIN_WORD = re.compile(r"[\w./:@+=-]+")
 
 def rules_against_moved(facts: Facts, moved: set[int]) -> list[str]:
     """A deny rule for each moved command, if one exists that blocks nothing that stays."""
-    staying = [run.command for run in facts.reading.runs if run.line not in moved]
+    staying = [
+        run.command
+        for run in facts.reading.runs
+        if run.line not in moved or local.looks_like_preview(run.command)
+    ]
     rules = []
     for action in facts.actions:
         command = action.typed

@@ -1,0 +1,41 @@
+"""A command as a question shows it: whole where that is safe and true, or else its first words."""
+
+import posixpath
+import re
+from collections.abc import Sequence
+from itertools import takewhile
+
+from remediate.passes.wording import inert
+from remediate.shell.commands import Command
+
+_LONGEST = 80
+_MOST_WORDS = 5
+_SECRET = re.compile(r"(?i)token|secret|passw|api-?key|authorization|://[^/ ]*:[^/ ]*@")
+_SAMPLE_VALUE = re.compile(r"\b(?:my-|example\b|v?\d+\.\d+\.\d+\b|12345?\b|path/to/)")
+_WHOLE_WORD = re.compile(r"""(?!-$)(?:\{[^{}:]+\}|[^\s"'|;&{}])+""")  # needs no quotes, no input
+_LEADING_WORD = re.compile(r"[\w./:+][\w./:+-]{0,60}")
+
+
+def quoted(commands: Sequence[Command]) -> str:
+    """Of several ways to write one command, the words with which they all begin."""
+    first, *others = written = [_words(command) for command in commands]
+    text = " ".join(first)
+    is_true = all(map(_WHOLE_WORD.fullmatch, first)) and not _SAMPLE_VALUE.search(text)
+    is_safe = len(text) <= _LONGEST and not _SECRET.search(text)
+    if is_true and is_safe and all(other == first for other in others):
+        return text
+    program, *shared = posixpath.commonprefix(written) or first[:1]
+    plain = takewhile(_is_leading, shared[: _MOST_WORDS - 1])
+    return " ".join([program, *plain, "…"])
+
+
+def _is_leading(word: str) -> bool:
+    return bool(_LEADING_WORD.fullmatch(word)) and not _SAMPLE_VALUE.search(word)
+
+
+def _words(command: Command) -> list[str]:
+    """A script goes by its name alone, wherever it is kept."""
+    words = (command.path, *command.args)
+    is_far = command.script.count("/") > 2 or "$" in command.script
+    named = (posixpath.basename(w) if is_far and w == command.script else w for w in words)
+    return [inert(word, "argument") for word in named]
