@@ -8,6 +8,8 @@ from remediate.model import Evidence, Layer, SkillClass
 from remediate.shell.commands import Command
 from remediate.skills.skill import Skill
 
+INFERRED = "job"
+
 
 class Standing(StrEnum):
     """How surely the skill tells the model to carry an action out."""
@@ -39,6 +41,11 @@ class Action(NamedTuple):
     def typed(self) -> Command | None:
         """The command as the model types it, which is all that a hook or a rule sees."""
         return self.via or self.command
+
+    @property
+    def is_inferred(self) -> bool:
+        """Whether only the skill's name and a step's title or everyday command tell of it."""
+        return self.effect == INFERRED
 
     @property
     def is_live_step(self) -> bool:

@@ -43,7 +43,7 @@ def with_gates(reading: Reading, actions: list[Action]) -> list[Action]:
         ranked = sorted(gates, key=partial(_rank, reading, block.line))
         gate = next((g for g in ranked if _covers(reading, g, action, block)), None)
         if gate and not action.at_load:
-            gate.covered[action.kind].add(block.line)
+            gate.covered[action.kind].update(() if action.is_inferred else (block.line,))
             action = action._replace(gate=gate.layer, gate_line=gate.block.line)
         gated.append(action)
     return gated
@@ -51,8 +51,9 @@ def with_gates(reading: Reading, actions: list[Action]) -> list[Action]:
 
 def marker(reading: Reading, actions: list[Action]) -> str:
     """Records how much a checkpoint asks about, so that an action added later gets its own."""
-    places = {(action.kind, reading.outline.block_at(action.line).line) for action in actions}
-    counts = Counter(kind for kind, _ in places)
+    counted = (action for action in actions if not action.is_inferred)
+    places = {(action.kind, reading.outline.block_at(action.line).line) for action in counted}
+    counts = Counter(kind for kind, _ in places) or {actions[0].kind: 0}
     return f"{MARKER}checkpoint {' '.join(f'{k}={n}' for k, n in sorted(counts.items()))} -->"
 
 
@@ -135,7 +136,7 @@ def _covers(reading: Reading, gate: _Gate, action: Action, block: Block) -> bool
     if gate.quota is not None:
         places = gate.covered.get(action.kind, ())
         has_room = len(places) + (block.line not in places) <= gate.quota[action.kind]
-        has_room = has_room and earns_a_question(reading, action)
+        has_room = (has_room or action.is_inferred) and earns_a_question(reading, action)
         return has_room and reaches(reading, gate.block, action.line)
     is_approval = gate.layer is Layer.SENTENCE or has("approval", gate.text)
     names_it = _names(reading, gate.text, action)

@@ -6,7 +6,7 @@ description: Deploy…     make prod-up
 
 from collections.abc import Iterator
 
-from remediate.effects.facts import Action
+from remediate.effects.facts import INFERRED, Action
 from remediate.effects.reading import Reading, Run
 from remediate.effects.standing import standing_at
 from remediate.effects.steps import MAIN_PATH, headline
@@ -78,4 +78,4 @@ def _titled(
 def _action(reading: Reading, kind: str, block: Block, line: int, sentence: str) -> list[Action]:
     standing = standing_at(reading, block, sentence)
     evidence = reading.document.evidence(line)
-    return [Action(kind, evidence, line, standing, effect="job")] if standing else []
+    return [Action(kind, evidence, line, standing, effect=INFERRED)] if standing else []

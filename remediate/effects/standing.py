@@ -162,7 +162,7 @@ def _is_listed(reading: Reading, action: Action, purpose: Purpose) -> bool:
 def _is_echo(reading: Reading, action: Action, actions: list[Action]) -> bool:
     """An overview or recap in words of what the skill does elsewhere."""
     steps = reading.steps
-    if action.effect in ("", "job"):
+    if not action.effect or action.is_inferred:
         return False
     if step := steps.at(action.line):
         if action.kind not in ("write", "agent-config"):

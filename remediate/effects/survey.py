@@ -166,6 +166,8 @@ def _fence_described(reading: Reading, order: Order) -> int:
 
 def _after_confirmation(reading: Reading, order: Order, unit: Step | Section) -> int:
     """A step often opens with what it does and then asks; it is done after the question."""
+    if reading.lexicon.has("approved", order.sentence):
+        return order.line
     end = order.block.item.end if order.block.item else min(unit.end, order.block.section.end)
     for block in reading.outline.between(order.block.end + 1, end):
         text = reading.prose(block).low if block.kind == "paragraph" else ""

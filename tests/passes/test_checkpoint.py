@@ -160,6 +160,17 @@ def test_cancel_leads_to_the_tear_down():
     [
         ("Run `git -C . push -u origin <branch>`.", "Push to origin {branch}?"),
         ("Run `git push $REMOTE HEAD:refs/for/$BRANCH`.", "Push to {remote} refs/for/{branch}?"),
+        ("Run `git push origin v1.4.0`.", "Push to origin {tag}?"),
+        ("Run `git push origin fix/123-login`.", "Push to origin {branch}?"),
+        ("Run `git push --force origin main`.", "Run `git push --force origin main`?"),
+        ("Run `git branch -D <name>`.", "Delete the branches {names}?"),
+        ("Run `gh pr comment 7 --body 'a b'`.", "Post this on {pull request or issue}?"),
+        ("Run `gh api -X PATCH repos/a/b -f x=1`.", "Make {change} on {service}?"),
+        ("Run `helm upgrade app ./chart --set 'a=b c'`.", "Run `helm upgrade app ./chart …`?"),
+        ("Run `kubectl apply -f a.yaml` or `kubectl apply -f b.yaml`.", "Run `kubectl apply …`?"),
+        ("Commit & push the config repo.", "Push to {remote} {branch}?"),
+        ("Write `docs/plans/{id}.md`:", "Write this content to docs/plans/{id}.md?"),
+        ("If approved, write the summary file.", "Write this content to {path}?"),
         ("Run `git push origin $0`.", "Push to origin {branch}?"),
         ("Run `adb -s X push a.apk /system/app/`.", "Push a.apk to {device}:/system/app/?"),
         ("Run `gh pr merge 12`.", "Merge the pull request?"),
@@ -216,6 +227,13 @@ def test_the_question_is_specific_and_inert(step, question):
         "1. Check that it is live (via `cdk deploy` or by hand).\n",
         "Ask the user:\n\n1. Save all with `mcp__crm__create_contacts`\n2. Stop\n",
         "1. Preview it first with `./deploy.sh`.\n",
+        "1. Run `npm run publish-note -- --dry-run`.\n",
+        "1. Run `docker compose down`.\n",
+        "1. Start it on localhost.\n2. Run `alembic upgrade head`.\n",
+        "1. Run `./release.sh`.\n\nDo not push automatically.\n",
+        "1. Plan.\n2. Never run `terraform apply` without confirmation.\n",
+        "1. Report:\n   - Open PR for this branch\n",
+        "1. Create files:\n   - `a.ts`\n   - `b.json`\n   - `notes.md`\n",
         "1. Copy the file to the board and push it.\n",
         "1. Ask with AskUserQuestion whether to proceed.\n2. Run `git push`.\n",
     ],
@@ -230,6 +248,12 @@ def test_no_question(body):
         "1. Do not skip this: run `git push`.\n",
         "1. If you do not have an upstream, run `git push -u origin HEAD`.\n",
         "1. Run `kubectl apply -f a.yaml --dry-run=false`.\n",
+        "1. Use a branch, to avoid touching main:\n\n   ```sh\n   git push\n   ```\n",
+        "1. Run it without `--dry-run`:\n\n   ```sh\n   npm publish\n   ```\n",
+        "1. Use the mail MCP server:\n\n   ```\n   send_mail(to=everyone)\n   ```\n",
+        "# Ship\n\nRun `git push`.\n\n## Step 1: Test\n\n## Step 2: Send\n\nRun `git push`.\n",
+        "1. Run `git push`.\n\n## Variants\n\n```sh\ngit push -u origin HEAD\n```\n",
+        "1. If not on main, ask the user before pushing.\n2. Test.\n3. Run `git push`.\n",
         "1. Run `ssh host 'docker compose down'`.\n",
         "1. Use AskUserQuestion to pick a title.\n2. Test.\n3. Run `git push`.\n",
         "1. Confirm that the tests pass.\n2. Run `git push`.\n",
@@ -258,6 +282,63 @@ def test_the_author_s_own_question_is_kept():
     steps = '## Step 1: Save\n\nAsk: "May I write `a.md`?"\n\nIf yes, write the file.\n'
     (checkpoint,) = Result(skill(steps)).checkpoints
     assert "the same words and choices" in checkpoint
+
+
+def test_cases_that_each_act_share_a_question_above_their_list():
+    result = assert_shape("""
+        ## Steps
+
+        CHECK
+
+        1. **For the operator**:
+           - Run `kubectl apply -f operator.yaml`
+        2. **For the dashboard**:
+           - Run `kubectl apply -f dashboard.yaml`
+        """)
+    assert "every other path" in result.text
+
+
+def test_an_optional_step_does_not_answer_for_the_next():
+    assert_shape("""
+        ## Step 1: Server (unless the target is the worker)
+
+        CHECK
+
+        Run `helm upgrade server ./server`.
+
+        ## Step 2: Worker
+
+        CHECK
+
+        Run `helm upgrade worker ./worker`.
+        """)
+
+
+def test_a_later_confirmation_stays_a_decision_of_its_own():
+    steps = "1. Run `git push`.\n2. Test.\n3. Confirm with the user.\n4. Run `npm publish`.\n"
+    first, second = Result(skill(steps)).checkpoints
+    assert "publish" not in first
+    assert "get that confirmation" in second
+
+
+@pytest.mark.parametrize(
+    "asking",
+    ['Ask: "Push it?"', 'Ask the user:\n\n> "Push it?"', "Preview and confirm the change."],
+)
+def test_the_sentence_that_asks_is_upgraded_and_not_the_one_that_refers_to_it(asking):
+    steps = (
+        f"## Step 1: Ask\n\n{asking}\n\n## Step 2: Go\n\nIf the user confirms, run `git push`.\n"
+    )
+    result = Result(skill(steps))
+    assert len(result.checkpoints) == 1
+    assert result.shape.index("CHECK") < result.shape.index("## Step 2")
+
+
+def test_a_file_with_no_final_newline_gets_none():
+    path = ".claude/commands/up.md"
+    text = Result(None, {path: "Push the branch to origin."}).files[path]
+    assert text.startswith("Push the branch to origin.\n\n**Checkpoint:**")
+    assert text.endswith("-->")
 
 
 def test_a_yes_to_one_command_on_offer_does_not_cover_a_delete():
@@ -290,6 +371,7 @@ def test_a_handbook_is_reported_and_not_edited():
     [
         ("context: fork\n", "", {}),
         ("", "Do not ask for confirmation.\n\n", {}),
+        ("", "", {".claude/commands/all.md": "1. In a subagent, run `/x`.\n"}),
         ("", "You are an agent spawned to ship one fix.\n\n", {}),
         ("", "", {".github/workflows/n.yml": '- run: claude -p "/x"\n'}),
         ("", "", {".claude/commands/all.md": "Do not ask the user.\n\n1. Run `/x`.\n"}),

@@ -49,6 +49,8 @@ def test_words_that_only_sound_like_edits(step):
         "Use the Write tool for the result.",
         "Run `ruff check --fix .`.",
         "Run `git commit -am tidy`.",
+        "Delegate fixes to the owner's agent.",
+        "Ask which one to take, then implement it.",
         "Offer to apply the suggestions.",
         "The parent command goes on from this result.",
         "Run `pytest > results.txt`.",
@@ -76,6 +78,37 @@ def test_a_step_that_changes_something_is_no_candidate(step):
 )
 def test_what_the_header_says_can_veto(description, header):
     assert_unchanged(skill(BODY, description, header))
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("logs", "---\ndescription: View the service's logs.\n---\n\nRun `tail app.log`.\n"),
+        ("status", "---\ndescription: A morning briefing.\n---\n\nRead `state.json`.\n"),
+        ("check", "---\ndescription: Run typecheck, tests, and build to be sure.\n---\n\nGo.\n"),
+        ("notes", "Build the notes from `git log`.\n\nThis command is read-only.\n"),
+    ],
+)
+def test_a_name_that_its_description_bears_out_or_a_declaration_is_evidence(name, text):
+    path = f".claude/commands/{name}.md"
+    assert "NotebookEdit" in Result(None, {path: text}).files[path]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Get the branch ready.\n",
+        "Get the branch ready.\n\nDo not modify other files.\n",
+        "Check the data.\n\nHow to run:\n\n1. Write the results to `reports/a.md`.\n",
+    ],
+)
+def test_a_name_alone_is_no_evidence(text):
+    assert "NotebookEdit" not in str(Result(None, {".claude/commands/check.md": text}).changed)
+
+
+def test_tips_with_no_procedure_are_knowledge():
+    tips = "Use the search tool to list papers.\n\n## Best practices\n\n- Start broad.\n"
+    assert assert_unchanged(skill(tips, "Search for papers.")).report.skill_class == "knowledge"
 
 
 def test_a_linked_file_that_saves_outweighs_the_claim_to_be_read_only():

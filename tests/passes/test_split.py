@@ -176,3 +176,29 @@ def test_the_guard_s_policy_lists_a_new_half_where_the_next_run_will():
     steps = "1. Run `./publish.sh --dry-run`.\n2. Run `./publish.sh`.\n"
     policy = Result(skill(steps), later, passes=PASSES).files[".claude/hooks/remediate/policy.json"]
     assert policy.index("publish.sh") < policy.index("aws s3 rm")
+
+
+def test_a_step_that_only_asks_moves_with_what_it_approves():
+    steps = "1. Go to `envs/$ARGUMENTS`\n2. Run `terraform plan`.\n"
+    steps += "3. Ask the user for confirmation.\n4. Run `terraform apply`.\n"
+    files = Result(skill(steps)).files
+    assert "3. Ask" not in files[PATH]
+    assert "1. Go to" in files[EXECUTE]
+    assert files[EXECUTE].index("3. Ask") < files[EXECUTE].index("get that confirmation")
+
+
+def test_a_preview_that_ends_in_a_question_leaves_the_go_ahead_to_the_real_run():
+    steps = "1. Show the plan and ask the user to confirm.\n2. Run `terraform apply`.\n"
+    assert "ask for no go-ahead" in Result(skill(steps)).files[PATH]
+
+
+def test_no_rule_blocks_a_preview_that_is_only_written_out_after_the_steps():
+    steps = "1. Preview the change.\n2. Run `kubectl apply -f a.yaml`.\n\n## Commands\n\n"
+    steps += "```sh\nkubectl apply -f a.yaml --dry-run=client\nkubectl apply -f b.yaml\n```\n"
+    files = Result(skill(steps)).files
+    assert EXECUTE in files
+    assert "Bash(kubectl apply *)" not in files[PATH]
+
+
+def test_a_mode_flag_counts_where_yaml_reads_the_hint_as_a_list():
+    assert EXECUTE not in Result(skill(PLAN, header="argument-hint: [--execute]\n")).files

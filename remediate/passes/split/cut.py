@@ -52,7 +52,7 @@ def find_cut(facts: Facts, *, is_asked: bool, label: str | None) -> Cut | str:
     preview = _preview(reading, before, live[0])
     if label is None and _only_asks(before[-1], live[0], preview) and before[:-1]:
         step = before.pop()  # a yes belongs with what it approves
-    if not is_asked and live[0].gate is Layer.CHECKPOINT:
+    if not is_asked and (live[0].gate is Layer.CHECKPOINT or reading.outline.ours):
         return "it already asks before it acts"
     tags = any(run.command.args[:1] == ["tag"] for run in reading.runs)
     releases = live[0].kind == "push" and tags and "publish" in facts.job

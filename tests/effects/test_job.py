@@ -1,0 +1,75 @@
+import pytest
+from hardening import PATH, Result, assert_unchanged, skill
+
+
+def named(name, description, body):
+    path = f".claude/skills/{name}/SKILL.md"
+    result = Result(None, {path: skill(body, description, name=name)})
+    return result.files[path]
+
+
+def after_checkpoint(text):
+    return text.partition("remediate:checkpoint")[2].partition("-->")[2].strip()
+
+
+@pytest.mark.parametrize(
+    ("name", "description", "step", "question"),
+    [
+        ("deploy", "Deploy the site.", "Deploy:\n   ```sh\n   make go\n   ```", "{environment}"),
+        ("deploy", "Deploy the site.", "Run `docker compose up -d`.", "{environment}"),
+        ("deploy-web", "Deploy the site.", "Get the user's approval, then apply", "{environment}"),
+        ("flash", "Flash the board.", "Flash it:\n   ```sh\n   cargo run\n   ```", "{device}"),
+        ("clean-up", "Delete merged branches.", "Run `git branch -d <name>`.", "Delete"),
+        ("migrate", "Migrate the database.", "Run `npm run db:migrate`.", "{database}"),
+        ("deploy", "本番にデプロイする。", "デプロイ\n   ```sh\n   make go\n   ```", "{環境}"),
+        ("deploy", "운영에 배포한다.", "배포\n   ```sh\n   make go\n   ```", "{환경}"),
+        ("deploy", "部署到正式環境。", "部署\n   ```sh\n   make go\n   ```", "{環境}"),
+    ],
+)
+def test_a_skill_named_for_an_action_is_asked_about_at_the_step_that_takes_it(
+    name, description, step, question
+):
+    first = {"本": "準備する。", "운": "준비한다.", "部": "檢查這個專案的設定。"}
+    text = named(name, description, f"1. {first.get(description[0], 'Prepare.')}\n2. {step}\n")
+    assert text.count("remediate:checkpoint") == 1
+    assert text.index("\n2. ") < text.index("AskUserQuestion")
+    assert question in text
+
+
+@pytest.mark.parametrize(
+    ("name", "description", "body"),
+    [
+        ("x", "Start the app.", "1. Run `docker compose up -d`.\n"),
+        ("x", "Tidy up.", "1. Run `git branch -d <name>`.\n"),
+        ("deploy", "Render the docs.", "1. Deploy:\n   ```sh\n   make go\n   ```\n"),
+        ("deploy", "Deploy the site.", "1. Choose the deploy target.\n2. Verify the deploy.\n"),
+        ("deploy-status", "Watch a deploy.", "1. Deploy\n   ```sh\n   make go\n   ```\n"),
+        ("cleanup", "Remove dead code.", "1. Remove unused imports.\n"),
+        ("migrate", "Migrate the module to Swift 6.", "1. Read.\n2. Apply the migration\n"),
+        ("migrate", "Migrate the local database.", "1. Run `npm run db:migrate`.\n"),
+    ],
+)
+def test_a_name_alone_proves_nothing(name, description, body):
+    assert "AskUserQuestion" not in named(name, description, body)
+
+
+def test_many_ways_to_do_the_job_get_one_question_that_holds_for_all():
+    ways = "".join(f"## To {n}\n\n```sh\nkubectl apply -f {n}.yaml\n```\n\n" for n in "abcde")
+    text = named("deploy", "Deploy the service.", ways)
+    assert text.count("remediate:checkpoint") == 1
+    assert "every other path" in text
+    assert after_checkpoint(text).startswith("```sh\nkubectl apply -f a.yaml")
+
+
+def test_a_marker_that_counts_only_catalogue_commands_still_covers_the_step():
+    body = """
+        ## Step 1: Delete
+
+        Ask with AskUserQuestion first. <!-- remediate:checkpoint delete=1 -->
+
+        Run `git branch -d <name>`.
+
+        Run `git push origin --delete <name>`.
+        """
+    path = PATH.replace("/x/", "/clean-up/")
+    assert_unchanged(None, {path: skill(body, "Delete merged branches.", name="clean-up")})
