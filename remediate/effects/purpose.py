@@ -77,9 +77,12 @@ def _job(lexicon: Lexicon, name: str, text: str) -> tuple[str, ...]:
     if local.is_harmless_name(name) or lexicon.has("knowledge_name", name):
         return ()
     named = (kind for kind in KINDS if lexicon.has(f"job_{kind}", name))
-    kinds = [kind for kind in named if lexicon.has(f"names_{kind}", text)]
-    is_data = lexicon.has("database", text) and not lexicon.has("throw_away", text)
-    return tuple(kind for kind in kinds if kind != "data" or is_data)
+    # Code is migrated and tools are installed too, so these two need their object.
+    agrees = {
+        "data": lexicon.has("about_data", text) and not lexicon.has("throw_away", text),
+        "device": lexicon.has("about_device", text),
+    }
+    return tuple(kind for kind in named if agrees.get(kind, lexicon.has(f"names_{kind}", text)))
 
 
 def _name_evidence(skill: Skill) -> Evidence:

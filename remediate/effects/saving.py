@@ -15,7 +15,7 @@ _EXAMPLE = re.compile(
     r"\((?:e\.g\.|for example|such as|例)[^)]{0,999}\)|\[[^\]]{0,999}\]\([^)]{0,999}\)"
 )
 _WORKING_FILE = re.compile(
-    r"\b(?:logs?|state|progress|todo|changelog|readme)\.|(?:^|/)(?:logs?|state|tests?|\.work)/",
+    r"\b(?:logs?|state|progress|todo|changelog|readme)\.|(?:^|/)(?:logs?|[\w-]*state|tests?|\.(?!claude|github|\.|/)[\w-]+)/",
     re.I,
 )
 _AGENT_FILE = re.compile(
@@ -65,7 +65,7 @@ def _is_a_steps_own(reading: Reading, order: Order) -> bool:
 def saved_document(reading: Reading, order: Order) -> str:
     """The lasting path, if the step's job is to save a document there; or else ""."""
     block, step, has = order.block, reading.steps.at(order.line), reading.lexicon.has
-    if order.effect != "save":
+    if order.effect != "save" or has("makes_a_folder", order.words.lower()):
         return ""
     titles = [block.section.title.lower().replace("_", " "), step.title[:40] if step else ""]
     is_titled = any(has("saving", title) for title in titles)
