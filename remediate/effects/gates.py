@@ -118,9 +118,11 @@ def _gates(reading: Reading) -> Iterator[_Gate]:
 
 
 def waivers(prose: Prose, first: int, last: int) -> list[int]:
-    """Where a stretch of the text says "without asking", and no "never" turns that round."""
+    """Where a stretch of the text says "without asking", with no "never" or "unless" before it."""
     found = prose.lexicon.spans("unattended", prose.low[first:last])
-    return [first + a for a, b in found if not prose.is_forbidden(first + a, first + b)]
+    places = [(first + start, first + end) for start, end in found]
+    meant = (place for place in places if not prose.is_forbidden(*place))
+    return [at for at, end in meant if not prose.lexicon.has("unless", prose.around(at, end)[0])]
 
 
 def _belongs_to(block: Block, asking: Block) -> bool:

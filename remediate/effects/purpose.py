@@ -56,6 +56,8 @@ def purpose_of(skill: Skill, lexicon: Lexicon) -> Purpose:
     changes = []
     if lexicon.has("changing_name", name):
         changes.append(_name_evidence(skill))
+    elif not local.is_harmless_name(name) and lexicon.has("acting_name", name):
+        described.append(_name_evidence(skill))
     if lexicon.has("knowledge_name", name) and not is_invoked:
         knowledge.append(_name_evidence(skill))
     if any(map(_can_change, header.tools("allowed-tools"))):

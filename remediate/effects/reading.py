@@ -7,6 +7,7 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from remediate.effects import limits
+from remediate.effects.effect import rule_for
 from remediate.effects.lexicon import lexicon_for
 from remediate.effects.prose import Prose, question_in
 from remediate.effects.steps import Role, Steps
@@ -76,6 +77,8 @@ class Reading:
                 runs += self._in_fence(block)
             elif "`" in block.text and block.kind != "heading":
                 runs += self._inline(block)
+            elif block.item and block.item.number and block.line == block.end:
+                runs += self._unquoted(block)
         return runs
 
     @cached_property
@@ -172,6 +175,17 @@ class Reading:
             elif is_disowned := is_disowned and bool(line.strip()):
                 lines.add(number)
         return lines
+
+    def _unquoted(self, block: Block) -> list[Run]:
+        """A step that is "Run:" and a command of the catalogue's, with no backticks."""
+        verb = self.lexicon["bare_command"].match(block.text.lower())
+        code = block.text[verb.end() :] if verb else ""
+        if not (code and _is_command(code) and self.is_meant(block)):
+            return []
+        self._count(1)
+        return [
+            Run(c, block, block.line, block.text.lower()) for c in _commands(code) if rule_for(c)
+        ]
 
     def _inline(self, block: Block) -> Iterator[Run]:
         prose = self.prose(block)

@@ -124,22 +124,22 @@ def _is_listed(reading: Reading, action: Action, purpose: Purpose) -> bool:
     """Whether it is one of the things that can be done, and not what this skill is run to do."""
     steps, block = reading.steps, reading.outline.block_at(action.line)
     in_step = steps.at(action.line) is not None
-    if action.kind in purpose.job and action.command and block.item is None:
+    is_local = action.rule in _LOCAL_RULES and not (action.command and action.command.remote)
+    if action.kind in purpose.job and action.command and block.item is None and not is_local:
         return False
     is_sprawling = len(reading.outline.lines) > _SPRAWLING_LINES
     if is_sprawling and not action.rule and not (in_step and purpose.is_invoked):
         return True  # words and names alone mislead too often in a skill of many modes
     if action.kind == "write":
         return False
-    if action.kind in purpose.job and block.item is None:
+    if action.kind in purpose.job and block.item is None and not is_local:
         return False
     if block.kind == "fence" and block.text.startswith("#!") and not in_step:
         return True  # a sample script
     is_announced = reading.lexicon.has(f"names_{action.kind}", purpose.text)
     is_outward = is_announced or reading.lexicon.has("outward", purpose.text)
     is_a_rule = block.kind == "paragraph" and reading.lexicon.has("is_a_rule", block.text.lower())
-    is_local = action.rule in _LOCAL_RULES and not (action.command and action.command.remote)
-    if (is_a_rule and not purpose.job) or (is_local and not is_outward):
+    if (is_a_rule and not purpose.job) or (is_local and not (in_step and is_outward)):
         return True
     is_long = len(reading.outline.fenced_sections) >= _LONG_SECTIONS
     is_long = is_long or len(reading.outline.lines) > _LONG_LINES
@@ -147,6 +147,8 @@ def _is_listed(reading: Reading, action: Action, purpose: Purpose) -> bool:
         return True
     if action.kind == "agent-config" and action.command:
         return is_long or not in_step  # mostly how to install what the skill needs
+    if action.kind == "agent-config" and not (in_step or purpose.is_invoked):
+        return steps.role(block.section) is not Role.FLOW or is_long
     if action.kind == "agent-config" and is_long:
         return not reading.lexicon.has("agent_file", purpose.text)
     if in_step:

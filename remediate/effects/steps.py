@@ -186,7 +186,9 @@ class Steps:
         if not self._is_rollback and has("rollback", title[:24]):
             return Role.ROLLBACK
         if is_step:
-            return Role.BACKGROUND if outer is Role.BACKGROUND and title[0].isdigit() else Role.FLOW
+            is_a_rule = outer is Role.BACKGROUND and title[0].isdigit()
+            is_to_do = section.parent is not None and has("checklist", section.parent.title.lower())
+            return Role.BACKGROUND if is_a_rule and not is_to_do else Role.FLOW
         if has("on_failure", title):
             return Role.ASIDE
         title = title[:_SHORT_TITLE]

@@ -15,12 +15,12 @@ from remediate.effects.standing import standing_at
 from remediate.effects.steps import MAIN_PATH, Role, Step
 from remediate.effects.tools import tool_actions
 from remediate.model import Evidence
+from remediate.shell import local
 from remediate.shell.catalogue import is_preview
-from remediate.shell.local import LIVE_FLAGS
 from remediate.skills.outline import Section
 
 _KINDS = {"pull-request": "push", "issue": "send"}  # effects with a question of their own
-_LIVE_FLAGS = frozenset(LIVE_FLAGS)
+_LIVE_FLAGS = frozenset(local.LIVE_FLAGS)
 _GIT = re.compile(r"(?i)\b(?:git|commit|branch|remote|origin|tags?\b|prs?\b)")
 _MOST_BLOCKS_TO_QUESTION = 6
 _FIRST_CJK = "\u2e80"
@@ -96,6 +96,8 @@ def _only_previews(reading: Reading, run: Run) -> bool:
     command = run.command
     if reading.lexicon.has("preview", run.sentence.partition("`")[0]):
         return True
+    if "..." in command.args or local.is_harmless_name(*(w for w in command.args if "-only" in w)):
+        return True
     alike = (other.command for other in reading.runs if other.command.script == command.script)
     is_bare = command.script and _LIVE_FLAGS.isdisjoint(command.args)
     if is_bare and not all(_LIVE_FLAGS.isdisjoint(other.args) for other in alike):
@@ -107,11 +109,12 @@ def _only_previews(reading: Reading, run: Run) -> bool:
 
 def _is_edit(reading: Reading, order: Order) -> bool:
     if order.effect != "edit":
-        return order.effect == "save"
+        return order.effect == "save" and not order.block.text.startswith("[ ]")
     role = reading.steps.role(order.block.section)
     if order.block.kind == "heading":
         return role is Role.FLOW
-    return order.block.kind == "paragraph" and role in MAIN_PATH
+    is_remedy = role is Role.ASIDE and not order.start and order.block.item is None
+    return order.block.kind == "paragraph" and (role in MAIN_PATH or is_remedy)
 
 
 def _action_of(
@@ -124,7 +127,7 @@ def _action_of(
     if kind in ("save", "edit"):
         if not is_in_flow and steps.role(block.section) is not Role.PLAIN:
             return None
-        subject = agent_files(reading, order) if is_in_flow else ""
+        subject = agent_files(reading, order)
         kind = "agent-config" if subject else "write"
         if not (subject := subject or saved_document(reading, order)):
             return None

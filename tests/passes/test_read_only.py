@@ -106,6 +106,14 @@ def test_a_name_alone_is_no_evidence(text):
     assert "NotebookEdit" not in str(Result(None, {".claude/commands/check.md": text}).changed)
 
 
+def test_a_remedy_for_a_failed_check_is_an_edit():
+    assert_unchanged(skill(f"{BODY}\n## On failure\n\nFix every issue at once.\n", REVIEW))
+
+
+def test_a_skill_named_for_an_action_is_not_locked_on_its_description_alone():
+    assert_unchanged(None, {".claude/commands/deploy.md": "Check that it works in production.\n"})
+
+
 def test_tips_with_no_procedure_are_knowledge():
     tips = "Use the search tool to list papers.\n\n## Best practices\n\n- Start broad.\n"
     assert assert_unchanged(skill(tips, "Search for papers.")).report.skill_class == "knowledge"

@@ -202,3 +202,9 @@ def test_no_rule_blocks_a_preview_that_is_only_written_out_after_the_steps():
 
 def test_a_mode_flag_counts_where_yaml_reads_the_hint_as_a_list():
     assert EXECUTE not in Result(skill(PLAN, header="argument-hint: [--execute]\n")).files
+
+
+def test_a_skill_whose_plan_is_another_skill_is_not_split_again():
+    result = Result(skill(f"Run `/tf-plan` first.\n\n{PLAN}"))
+    assert "another skill is its dry run" in result.decision("split").reason
+    assert result.checkpoints

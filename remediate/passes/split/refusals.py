@@ -64,6 +64,10 @@ def _shape(facts: Facts, cut: Cut, is_asked: bool) -> Iterator[Reason]:
     early = (e for e in facts.edits if e.is_certain and cut.steps[0].line <= e.line < cut.step.line)
     if edit := next((e for e in early if reading.steps.at(e.line) not in cut.set_up), None):
         yield Reason("it changes files before the cut, so that half is no dry run", edit.evidence)
+    for block in reading.outline.between(1, cut.step.line - 1):
+        if reading.lexicon.has("plan_skill", block.text.lower().replace(f"/{skill.name}", "")):
+            yield Reason("another skill is its dry run already", skill.evidence(block.line))
+            break
     if reading.lexicon.has("mode", " ".join(skill.header.block("argument-hint"))):
         yield Reason("it has a mode flag of its own", skill.key_evidence("argument-hint"))
 
