@@ -109,7 +109,7 @@ class Steps:
     def entry(self, block: Block) -> int:
         """Names the run that a block belongs to: its procedure, or else its section."""
         role = self.role(block.section)
-        if role < Role.ROLLBACK and (step := self.at(block.line)):
+        if role < Role.ROLLBACK and (step := self.at(block.line) or self._list_above(block)):
             return step.procedure
         sections = [s for s in block.section.lineage() if self.role(s) is role]
         return (block.section if role is Role.PLAIN else sections[-1]).line
@@ -168,6 +168,12 @@ class Steps:
                 found[0] if found and self.lexicon.has(verb, title) else ""
             )
         return self._resources[step, verb]
+
+    def _list_above(self, block: Block) -> Step | None:
+        """What follows a list of steps in its section goes on from them."""
+        index = bisect_right(self._starts, block.line)
+        step = self.all[index - 1] if index else None
+        return step if step and _section(step) is block.section else None
 
     def _closes_what_precedes(self, closing: Step, step: Step) -> bool:
         closed = self.resource(closing, "closes")

@@ -208,3 +208,20 @@ def test_a_skill_whose_plan_is_another_skill_is_not_split_again():
     result = Result(skill(f"Run `/tf-plan` first.\n\n{PLAN}"))
     assert "another skill is its dry run" in result.decision("split").reason
     assert result.checkpoints
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        f"## Method 1\n\n{PLAN}\n## Method 2\n\nUse the console.\n",
+        "1. Temporarily lift the protection.\n2. Run `terraform plan`.\n3. Run `terraform apply`.\n",
+    ],
+)
+def test_no_cut_inside_one_of_several_methods_or_a_temporary_state(body):
+    assert EXECUTE not in Result(skill(body)).files
+
+
+def test_the_closing_report_belongs_to_the_real_run():
+    files = Result(skill(f"## Steps\n\n{PLAN}\n## Output\n\nSay that it is live.\n")).files
+    assert "it is live" in files[EXECUTE]
+    assert "it is live" not in files[PATH]

@@ -54,7 +54,8 @@ def place(reading: Reading, actions: list[Action]) -> Spot:
         if first in covered:
             break
     is_deferred = spot.is_deferred or _may_not_act(reading, spot, block, first.kind)
-    is_deferred = is_deferred and not spot.is_loop_entry
+    if spot.is_loop_entry:
+        is_deferred = reading.steps.count_between(spot.line, block.line) > 0
     return spot._replace(actions=covered or [first], is_deferred=is_deferred)
 
 

@@ -11,8 +11,12 @@ from remediate.shell.commands import Command
 _LONGEST = 80
 _MOST_WORDS = 5
 _SECRET = re.compile(r"(?i)token|secret|passw|api-?key|authorization|://[^/ ]*:[^/ ]*@")
-_SAMPLE_VALUE = re.compile(r"\b(?:my-|example\b|v?\d+\.\d+\.\d+\b|12345?\b|path/to/)")
-_WHOLE_WORD = re.compile(r"""(?!-$)(?:\{[^{}:]+\}|[^\s"'|;&{}])+""")  # needs no quotes, no input
+_SAMPLE_VALUE = re.compile(
+    r"\b(?:my-|example\b|v?\d+\.\d+\.\d+\b|12345?\b|path/to/|[0-9A-Fa-f]{12})"
+)
+_WHOLE_WORD = re.compile(
+    r"""(?!-$)(?:\{[^{}:]+\}|[^\s"'|;&{}\[\]])+"""
+)  # needs no quotes, no input
 _LEADING_WORD = re.compile(r"[\w./:+][\w./:+-]{0,60}")
 
 

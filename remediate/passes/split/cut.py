@@ -50,7 +50,7 @@ def find_cut(facts: Facts, *, is_asked: bool, label: str | None) -> Cut | str:
     if not before:
         return "no step comes before its first risky step"
     preview = _preview(reading, before, live[0])
-    if label is None and _only_asks(before[-1], live[0], preview) and before[:-1]:
+    if label is None and _only_asks(reading, before[-1], live[0], preview) and before[:-1]:
         step = before.pop()  # a yes belongs with what it approves
     if not is_asked and (live[0].gate is Layer.CHECKPOINT or reading.outline.ours):
         return "it already asks before it acts"
@@ -95,10 +95,11 @@ def _preview(reading: Reading, before: list[Step], action: Action) -> tuple[int,
     return ()
 
 
-def _only_asks(step: Step, action: Action, preview: tuple[int, ...]) -> bool:
-    return action.gate_line == step.line and not any(
-        step.line <= line <= step.end for line in preview
-    )
+def _only_asks(reading: Reading, step: Step, action: Action, preview: tuple[int, ...]) -> bool:
+    if any(step.line <= line <= step.end for line in preview):
+        return False
+    shows = reading.lexicon.has("shows", _text(reading, step.line, step.end).lower())
+    return action.gate_line == step.line or (step.line < action.gate_line <= step.end and not shows)
 
 
 def _text(reading: Reading, first: int, last: int) -> str:

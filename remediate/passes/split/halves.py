@@ -69,6 +69,7 @@ def _arguments(skill: Skill) -> str:
     hint = skill.header.values.get("argument-hint")
     hint = f"[{' '.join(skill.header.tools('argument-hint'))}]" if isinstance(hint, list) else hint
     if isinstance(hint, str):
+        hint = re.sub(r"\s*\(.*\)$", "", hint)  # a remark, such as "(default: main)"
         return inert(hint.replace("<", "{").replace(">", "}"))
     return "{arguments}" if _ARGUMENTS.search(skill.text) else ""
 
@@ -103,11 +104,13 @@ def _lines(steps: Iterable[Step]) -> set[int]:
 
 
 def _moved_lines(facts: Facts, cut: Cut) -> set[int]:
-    """The steps from the cut on, and the later sections that act, such as a rollback."""
+    """The steps from the cut on, and the later sections on the real run: a rollback, a report."""
     outline, steps = facts.reading.outline, facts.reading.steps
     moved = _lines(s for s in cut.steps if s.line >= cut.step.line and s not in cut.tear_down)
     acting = [outline.block_at(action.line) for action in facts.actions]
     acting += [block for block in outline.blocks if steps.role(block.section) is Role.ROLLBACK]
+    headings = (block for block in outline.blocks if block.kind == "heading")
+    acting += [b for b in headings if facts.reading.lexicon.has("closing_report", b.text.lower())]
     for block in acting:
         if block.line > cut.steps[-1].end:
             start = max(block.section.line, cut.steps[-1].end + 1)

@@ -48,7 +48,8 @@ def _shape(facts: Facts, cut: Cut, is_asked: bool) -> Iterator[Reason]:
     skill, reading = facts.skill, facts.reading
     numbers = [[int(n) for n in re.findall(r"\d+", step.label)] for step in cut.steps]
     has_options = any(reading.lexicon.has("branch", s.title[:30]) for s in cut.steps if s.name)
-    if has_options or any(a >= b for a, b in pairwise(numbers)):
+    is_one_way = reading.steps.branch(reading.outline.block_at(cut.step.line)) is not None
+    if has_options or is_one_way or any(a >= b for a, b in pairwise(numbers)):
         yield Reason("its steps are not one numbered sequence", skill.evidence(cut.steps[0].line))
     for action in facts.actions:
         step = reading.steps.at(action.line)
