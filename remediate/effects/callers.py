@@ -20,6 +20,7 @@ _CI_FILE = re.compile(
     r"(?:^|/)(?:\.(?:github|gitea|forgejo)/(?:workflows|actions)/.*\.ya?ml|\.gitlab-ci\.yml"
     r"|\.(?:circleci|buildkite|woodpecker)/.*\.ya?ml|(?:azure|bitbucket)-pipelines\.yml|Jenkinsfile)$"
 )
+_AGENT_FILE = re.compile(r"(?:^|/)agents(?:-[\w-]+)?/.*\.md$")
 _VALIDATOR = r"skills-ref|agentskills validate|quick_validate\.py|package_skill\.py"
 _BEFORE_NAME = "/`:\"' *"
 _LONGEST_LEAD = 60
@@ -121,7 +122,7 @@ class Callers:
     def _preloaded(self) -> dict[str, list[Call]]:
         preloaded = defaultdict(list)
         for path in self._files:
-            if "/agents/" in f"/{path}" and path.endswith(".md"):
+            if _AGENT_FILE.search(path):
                 text = self._read(path)
                 try:
                     agent = Document(path, text if "\nskills:" in text else "")
@@ -189,7 +190,7 @@ def _calls(skill: Skill, name: str, *, hands_over: bool = False) -> Iterator[Cal
             start, end = found.span()
             before, after = prose.bare[max(start - _LONGEST_LEAD, 0) : start], prose.low[end:]
             is_call = lexicon.has(verbs, before) or lexicon.has("call_after", after[:_LONGEST_LEAD])
-            if not hands_over and block.item and block.item.number and steps.at(block.line):
+            if not hands_over and block.item and steps.at(block.line):
                 is_call = is_call or lexicon.has("is_a_skill", after[:_LONGEST_LEAD])
             if block.kind == "fence":  # typed on a line of its own, in a step
                 opens_line = prose.line(start) != prose.line(start - 1) or not start

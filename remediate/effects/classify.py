@@ -76,6 +76,11 @@ def for_read_only(
         if has(concept, reading.text):
             lines = [b.line for b in reading.outline.blocks if has(concept, b.text.lower())]
             return Verdict(SkillClass.UNKNOWN, reason, tuple(map(skill.evidence, lines[:1])))
+    titles = (block.text.lower() for block in reading.outline.blocks if block.kind == "heading")
+    if declaration and not purpose.is_invoked and any(has("lookup", title) for title in titles):
+        return Verdict(
+            SkillClass.KNOWLEDGE, "it is a reference, loaded in the middle of other work"
+        )
     if not (declaration or purpose.is_invoked):
         if not has("answers", reading.text):
             return Verdict(SkillClass.UNKNOWN, "nothing shows that it answers in the chat")

@@ -67,6 +67,8 @@ def saved_document(reading: Reading, order: Order) -> str:
     block, step, has = order.block, reading.steps.at(order.line), reading.lexicon.has
     if order.effect != "save" or has("makes_a_folder", order.words.lower()):
         return ""
+    if has("keeps_state", reading.text):
+        return ""  # a pipeline's files are how its steps hand on their work
     titles = [block.section.title.lower().replace("_", " "), step.title[:40] if step else ""]
     is_titled = any(has("saving", title) for title in titles)
     said = reading.prose(block).sentence_as_written(order.start)
@@ -125,7 +127,9 @@ def _paths_in(reading: Reading, owner: Item | Section) -> list[str]:
 
 def _paths(text: str) -> list[str]:
     text = _EXAMPLE.sub("", text)
-    documents = [path for path in _DOCUMENT.findall(text) if not re.search("templ|referenc", path)]
+    documents = [
+        path for path in _DOCUMENT.findall(text) if not re.search("templ|referenc|assets/", path)
+    ]
     documents = list(dict.fromkeys(documents))
     return documents or _PLACEHOLDER.findall(text)
 

@@ -230,6 +230,7 @@ def test_the_question_is_specific_and_inert(step, question):
         "1. Preview it first with `./deploy.sh`.\n",
         "1. Run `npm run publish-note -- --dry-run`.\n",
         "1. Run `docker compose down`.\n",
+        "1. Write `out/01.md`.\n2. Note the step in `state.json`.\n",
         "1. Ask the owner to run `terraform destroy`.\n",
         "All destroy commands go to the user.\n\n1. Run `terraform destroy`.\n",
         "1. Run `./teardown.sh --plan-only`.\n",
@@ -324,6 +325,12 @@ def test_an_optional_step_does_not_answer_for_the_next():
 
         Run `helm upgrade worker ./worker`.
         """)
+
+
+def test_an_action_many_steps_ahead_gets_its_own_question():
+    steps = ["Run `git push`.", "Build.", "Test.", "Lint.", "Run `npm publish`."]
+    text = "".join(f"{number}. {step}\n" for number, step in enumerate(steps, 1))
+    assert len(Result(skill(text)).checkpoints) == 2
 
 
 def test_a_later_confirmation_stays_a_decision_of_its_own():

@@ -51,6 +51,7 @@ def test_words_that_only_sound_like_edits(step):
         "Run `git commit -am tidy`.",
         "Delegate fixes to the owner's agent.",
         "Ask which one to take, then implement it.",
+        "Output: the findings, as `REVIEW.md`.",
         "Offer to apply the suggestions.",
         "The parent command goes on from this result.",
         "Run `pytest > results.txt`.",

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
 from remediate.effects import gates
@@ -14,6 +15,7 @@ from remediate.skills.skill import Skill
 
 _MOST_STEPS_BETWEEN = 2
 _MOST_BLOCKS_BETWEEN = 30
+_FAR = 3  # steps
 _MANY_COMMENTS = 3
 
 
@@ -42,6 +44,8 @@ def place(reading: Reading, actions: list[Action]) -> Spot:
         for a in run
         if block.end < a.gate_line <= a.line and a.gate_line != first.gate_line
     ]
+    gaps = (b.line for a, b in pairwise(run) if reading.steps.count_between(a.line, b.line) > _FAR)
+    later += gaps  # nothing can be shown yet of what lies so far ahead
     run = [action for action in run if action.line < min(later, default=action.line + 1)]
     spots = (
         _at_confirmation(reading, first, block),
@@ -201,7 +205,7 @@ def _may_not_act(reading: Reading, spot: Spot, block: Block, kind: str) -> bool:
         return True
     if in_bullets and block.item and block.item.line != block.item.list_line:
         return True
-    is_in_passing = block.kind == "paragraph" and reading.steps.at(block.line) is None
+    is_in_passing = reading.steps.at(block.line) is None
     if is_in_passing or has("mode", " ".join(reading.document.header.block("argument-hint"))):
         return True
     governing = [b for b in (block, *reading.leads(block)) if b.kind == "paragraph"]
