@@ -2,12 +2,12 @@
 
 import tomllib
 from functools import cache
+from importlib import import_module
 from pathlib import Path
-from pkgutil import resolve_name
 
 from remediate.errors import RemediateError
 
-FOLDER = Path(resolve_name("remediate.templates").__file__).parent
+FOLDER = Path(import_module("remediate.templates").__path__[0])
 
 
 @cache

@@ -5,14 +5,16 @@
 import re
 import tomllib
 from collections import Counter
-from functools import cache, lru_cache
+from collections.abc import Callable
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from remediate.effects.finder import finder
 
 _CONTEXT = 120  # characters around a verb that can say what it acts on
 _SCRIPTS = {"ja": ("ぁ", "ヿ"), "ko": ("가", "힣"), "zh": ("一", "鿿")}
+_LETTERS = frozenset("abcdefghijklmnopqrstuvwxyz")
 _ASCII = bytes(range(128))
 _NOT_PROSE = re.compile(r"```.*?```|`[^`\n]*`|https?://\S+", re.S)
 _TRADITIONAL = (
@@ -27,76 +29,90 @@ _REMEMBERED = 4096  # answers: phrases recur, and a skill is read again after ea
 _compile = cache(re.compile)
 
 
-class Verb(NamedTuple):
-    effect: str
-    language: str
-    before: str  # searched for in the text that leads up to the verb
-    after: str  # matched right after it
-    near: str  # searched for on both sides
+class Verb:
+    """A verb of one language, and what has to stand around it."""
+
+    def __init__(self, entry: dict[str, str], form: dict[str, str]) -> None:
+        self.effect, self._entry, self._form = entry["effect"], entry, form
+
+    @cached_property
+    def follows(self) -> Callable[[str, int, int], object]:
+        """Whether its object comes next, between two places in a text."""
+        return _compile(self._entry.get("after", "")).match
+
+    def instructs(self, text: str, start: int, end: int) -> bool:
+        lead, near = text[max(start - _CONTEXT, 0) : start], self._entry.get("near")
+        return bool(
+            _compile(self._form["after"]).match(text, end)
+            and _compile(self._form["before"]).search(lead[-40:])
+            and _compile(self._entry.get("before", "")).search(lead)
+            and (not near or _compile(near).search(_clause(lead, text[start : end + _CONTEXT])))
+        )
 
 
 class Lexicon:
+    """Each language's patterns are compiled apart, so that every mix of languages shares them."""
+
     def __init__(self, languages: tuple[str, ...]) -> None:
-        self._sources = {language: _load(language) for language in languages}
-        self._patterns: dict[str, re.Pattern[str]] = {}
-        self._apart: dict[str, list[re.Pattern[str]]] = {}
+        self._sources = [_load(language) for language in languages]
+        self._patterns: dict[str, list[re.Pattern[str]]] = {}
         verbs: dict[str, list[Verb]] = {}
-        for language, source in self._sources.items():
+        for source in self._sources:
             for entry in source["verb"]:
-                context = (entry.get(key, "") for key in ("before", "after", "near"))
-                verb = Verb(entry["effect"], language, *context)
+                verb = Verb(entry, source["instruction"])
                 for word in entry["words"]:
                     verbs.setdefault(word, []).append(verb)
-        self._verbs = list(verbs.values())
+        self._verbs = [(word.isascii(), its) for word, its in verbs.items()]
         self._find = finder(list(verbs))
-
-    def __getitem__(self, concept: str) -> re.Pattern[str]:
-        if concept not in self._patterns:
-            listed = [p for s in self._sources.values() for p in s["words"].get(concept, ())]
-            self._patterns[concept] = _compile("|".join(listed) or "(?!)")
-        return self._patterns[concept]
 
     @lru_cache(_REMEMBERED)
     def has(self, concept: str, text: str) -> bool:
         """Whether lower-case `text` holds one of the concept's words."""
-        if concept not in self._apart:  # each language alone compiles once, and searches faster
-            listed = (source["words"].get(concept) for source in self._sources.values())
-            self._apart[concept] = [_compile("|".join(own)) for own in listed if own]
-        for pattern in self._apart[concept]:  # noqa: SIM110  (a generator doubles the time)
+        patterns = self._patterns.get(concept) or self._compiled(concept)
+        for pattern in patterns:  # noqa: SIM110  (a generator doubles the time)
             if pattern.search(text):
                 return True
         return False
+
+    def match(self, concept: str, text: str, start: int = 0) -> re.Match[str] | None:
+        found = (pattern.match(text, start) for pattern in self._compiled(concept))
+        return next(filter(None, found), None)
+
+    def search(self, concept: str, text: str, start: int = 0) -> re.Match[str] | None:
+        found = (pattern.search(text, start) for pattern in self._compiled(concept))
+        return min(filter(None, found), key=re.Match.start, default=None)
+
+    def find_all(self, concept: str, text: str) -> list[re.Match[str]]:
+        found = [match for pattern in self._compiled(concept) for match in pattern.finditer(text)]
+        return sorted(found, key=re.Match.start) if found else found
 
     def spans(self, concept: str, text: str) -> list[tuple[int, int]]:
         """Where lower-case `text` holds the concept's words."""
         if not self.has(concept, text):
             return []
-        return [found.span() for found in self[concept].finditer(text)]
+        return [found.span() for found in self.find_all(concept, text)]
 
     @lru_cache(_REMEMBERED)
     def instructions(self, text: str) -> list[tuple[str, int, int]]:
         """Each verb in lower-case `text` that has its object and the form of an instruction."""
         found = []
         for index, start, end in self._find(text):
-            if start and "a" <= text[start - 1] <= "z" and text[start].isascii():
-                continue
-            for verb in self._verbs[index]:
-                form = self._sources[verb.language]["instruction"]
-                if not _compile(verb.after).match(text, end, end + _CONTEXT):
-                    continue
-                lead = text[max(start - _CONTEXT, 0) : start]
-                if (
-                    _compile(form["after"]).match(text, end)
-                    and _compile(form["before"]).search(lead[-40:])
-                    and _compile(verb.before).search(lead)
-                    and (
-                        not verb.near
-                        or _compile(verb.near).search(_clause(lead, text[start : end + _CONTEXT]))
-                    )
-                ):
+            is_latin, verbs = self._verbs[index]
+            if is_latin and (
+                text[start - 1 : start] in _LETTERS or text[end : end + 1] in _LETTERS
+            ):
+                continue  # part of a longer word
+            for verb in verbs:
+                if verb.follows(text, end, end + _CONTEXT) and verb.instructs(text, start, end):
                     found.append((verb.effect, start, end))
                     break
         return found
+
+    def _compiled(self, concept: str) -> list[re.Pattern[str]]:
+        if concept not in self._patterns:
+            listed = (source["words"].get(concept) for source in self._sources)
+            self._patterns[concept] = [_compile("|".join(own)) for own in listed if own]
+        return self._patterns[concept]
 
 
 def lexicon_for(text: str) -> Lexicon:

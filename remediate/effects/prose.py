@@ -137,7 +137,7 @@ class Prose:
 
     def _negates(self, before: str) -> bool:
         found = self.lexicon.spans("forbid", before)
-        return bool(found) and not self.lexicon["contrast"].search(before, found[-1][1])
+        return bool(found) and not self.lexicon.search("contrast", before, found[-1][1])
 
     def _main_clause(self, before: str) -> str:
         """Without remarks in brackets, and without a condition such as "If you do not have x,"."""

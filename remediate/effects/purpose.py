@@ -29,7 +29,7 @@ def purpose_of(skill: Skill, lexicon: Lexicon) -> Purpose:
     header, summary = skill.header, skill.summary
     written = " ".join(summary.text[:_SUMMARY_CHARS].split())
     text = re.sub(r'"[^"]*"|“[^”]*”|「[^」]*」', lambda said: " " * len(said[0]), written.lower())
-    does = text[: trigger.start()] if (trigger := lexicon["trigger"].search(text, 12)) else text
+    does = text[: trigger.start()] if (trigger := lexicon.search("trigger", text, 12)) else text
     is_invoked = skill.is_command or skill.is_user_only or "argument-hint" in header.values
 
     def cite(found: re.Match[str] | None) -> list[Evidence]:
@@ -39,11 +39,11 @@ def purpose_of(skill: Skill, lexicon: Lexicon) -> Purpose:
         return [quote(summary.path, summary.line, written[start:])]
 
     name = skill.name.lower().replace("_", " ")
-    knowledge = [] if skill.is_user_only else cite(lexicon["while_editing"].search(text))
-    opening = lexicon["preamble"].match(written.lower())
-    inspection = lexicon["inspects"].match(written.lower(), opening.end() if opening else 0)
-    inspection = inspection or lexicon["inspects"].match(text)
-    topic = lexicon["knowledge"].search(does)
+    knowledge = [] if skill.is_user_only else cite(lexicon.search("while_editing", text))
+    opening = lexicon.match("preamble", written.lower())
+    inspection = lexicon.match("inspects", written.lower(), opening.end() if opening else 0)
+    inspection = inspection or lexicon.match("inspects", text)
+    topic = lexicon.search("knowledge", does)
     is_inspected = topic and inspection and inspection.end() + _COMPOUND < topic.start()
     if topic and not is_inspected and not knowledge:
         knowledge = cite(topic) if not is_invoked or topic.start() < _OPENING_CHARS else []
@@ -97,7 +97,7 @@ def _can_change(tool: str) -> bool:
 
 
 def _unnegated(lexicon: Lexicon, text: str) -> re.Match[str] | None:
-    for found in lexicon["changes"].finditer(text):
+    for found in lexicon.find_all("changes", text):
         before = re.split("[.;。；，]", text[: found.start() + 1])[-1]
         after = text[found.end() :]
         if not lexicon.has("forbid", before) and not lexicon.has("forbid_after", after):

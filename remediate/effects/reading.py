@@ -170,7 +170,7 @@ class Reading:
             if comment := _COMMENT.match(line):
                 words = comment[1].lower()
                 is_disowned = bool(
-                    self.lexicon["forbid"].match(words) or self.lexicon["example"].match(words)
+                    self.lexicon.match("forbid", words) or self.lexicon.match("example", words)
                 )
             elif is_disowned := is_disowned and bool(line.strip()):
                 lines.add(number)
@@ -178,7 +178,7 @@ class Reading:
 
     def _unquoted(self, block: Block) -> list[Run]:
         """A step that is "Run:" and a command of the catalogue's, with no backticks."""
-        verb = self.lexicon["bare_command"].match(block.text.lower())
+        verb = self.lexicon.match("bare_command", block.text.lower())
         code = block.text[verb.end() :] if verb else ""
         if not (code and _is_command(code) and self.is_meant(block)):
             return []

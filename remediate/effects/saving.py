@@ -34,7 +34,7 @@ def agent_files(reading: Reading, order: Order) -> str:
     lexicon = reading.lexicon
     is_named_earlier = not order.words[0].isascii() or lexicon.has("acts_on_it", order.words)
     said = order.sentence if is_named_earlier else order.words[:_OBJECT_CHARS]
-    found = lexicon["agent_file"].search(said.lower())
+    found = lexicon.search("agent_file", said.lower())
     if found and lexicon.has("cited_after", said[found.end() :]):
         return ""
     if found and (is_named_earlier or not lexicon.has("cited", said[: found.start()].lower())):

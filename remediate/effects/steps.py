@@ -136,7 +136,7 @@ class Steps:
         for step in self.all:
             for block in self.outline.between(step.line, step.end):
                 if block.kind == "paragraph":
-                    for found in self.lexicon["jump"].finditer(block.text.replace("*", "").lower()):
+                    for found in self.lexicon.find_all("jump", block.text.replace("*", "").lower()):
                         if target := labelled.get((step.procedure, _label(found))):
                             jumps.append(Jump(block.line, target))
         return jumps
@@ -163,7 +163,7 @@ class Steps:
         """The tunnel, token or lock that the step's title "opens" or "closes", or ""."""
         if (step, verb) not in self._resources:
             title = headline(step.title)
-            found = self.lexicon["resource"].search(title)
+            found = self.lexicon.search("resource", title)
             self._resources[step, verb] = (
                 found[0] if found and self.lexicon.has(verb, title) else ""
             )
@@ -207,7 +207,7 @@ class Steps:
         steps = []
         for child in section.children:
             title = child.title.lower()
-            if found := self.lexicon["step"].match(title):
+            if found := self.lexicon.match("step", title):
                 name = child.title[: found.end()].strip(" .):、．")
                 name = name if not name[:1].isdigit() or not name.isascii() else ""
                 steps.append(Step(_label(found), name, title, child.line, child.end, child))

@@ -71,8 +71,8 @@ def _add_run(found: Survey, reading: Reading, follower: Follower, run: Run) -> N
     found.edits += [Edit(run.line, write) for write in effects.writes[:1]]
     found.unknown += effects.unknown
     found.opaque += effects.opaque
-    agent_file = reading.lexicon["agent_file"]
-    target = next((path for path in run.command.writes if agent_file.search(path.lower())), "")
+    own = (path for path in run.command.writes if reading.lexicon.has("agent_file", path.lower()))
+    target = next(own, "") if run.command.writes else ""
     if not (effects.risky or target):
         return
     standing = Standing.LIVE if run.at_load else standing_at(reading, run.block, run.sentence)

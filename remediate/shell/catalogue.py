@@ -58,9 +58,10 @@ def programs() -> list[str]:
     return sorted(name for name in sections() if name != "*" and _stops(name))
 
 
-def rules() -> list[Rule]:
-    """Every rule that asks or denies, once."""
-    return list({rule.id: rule for name in sections() for rule in _stops(name)}.values())
+def rules(holding: str = "") -> list[Rule]:
+    """Every rule that asks or denies, once; of the entries whose text holds this."""
+    names = (name for name, text in sections().items() if holding in text)
+    return list({rule.id: rule for name in names for rule in _stops(name)}.values())
 
 
 def triggers(names: "Iterable[str] | None" = None) -> dict[str, set[str]]:

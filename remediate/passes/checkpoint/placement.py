@@ -142,8 +142,9 @@ def _above_branches(reading: Reading, block: Block, run: list[Action]) -> Spot |
         return None
     if step and step.owner is branch:
         return None  # an optional step: above it is the end of the step before
-    is_branch = reading.lexicon["branch"].search
-    first = next(s for s in branch.parent.children if is_branch(s.title.lower()))
+    first = next(
+        s for s in branch.parent.children if reading.lexicon.has("branch", s.title.lower())
+    )
     return Spot(first.line, branch.parent, None)
 
 

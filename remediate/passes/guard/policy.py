@@ -164,7 +164,7 @@ def _scope(root: Root, actions: list[Action], config: Config) -> list[str]:
 def _carried() -> dict[str, list[str]]:
     """The rules for what a program runs elsewhere: `adb shell reboot` is a rule of `reboot`."""
     found: dict[str, list[str]] = {}
-    for rule in rules():
+    for rule in rules(holding="via:"):
         for term in rule.terms:
             if term.startswith("via:"):
                 found.setdefault(term.removeprefix("via:"), []).append(rule.id)
