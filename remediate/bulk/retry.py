@@ -1,8 +1,9 @@
 """Try again after the failures that pass by themselves."""
 
-import time
 from collections.abc import Callable
 from typing import TypeVar
+
+import tenacity
 
 from remediate.errors import RemediateError
 
@@ -16,12 +17,13 @@ class TransientError(RemediateError):
 
 
 def retrying(attempt: Callable[[], Result]) -> Result:
-    for pause in _PAUSES:
-        try:
-            return attempt()
-        except TransientError:
-            time.sleep(pause)
+    tries = len(_PAUSES) + 1
     try:
-        return attempt()
+        return tenacity.Retrying(
+            retry=tenacity.retry_if_exception_type(TransientError),
+            wait=tenacity.wait_chain(*map(tenacity.wait_fixed, _PAUSES)),
+            stop=tenacity.stop_after_attempt(tries),
+            reraise=True,
+        )(attempt)
     except TransientError as error:
-        raise RemediateError(f"{error} ({len(_PAUSES) + 1} tries); run again later") from None
+        raise RemediateError(f"{error} ({tries} tries); run again later") from None

@@ -20,12 +20,12 @@ import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from fnmatch import fnmatchcase
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, TypeVar
 
 from remediate.bulk.record import Record
-from remediate.bulk.stored import digest, reader, to_json
+from remediate.bulk.stored import digest, from_json, to_json
 from remediate.errors import RemediateError
 from remediate.model import Plan
 
@@ -76,7 +76,8 @@ class Workspace:
     def records(self, patterns: Sequence[str] = ()) -> list[Record]:
         """By name. A pattern is a glob of the whole name, or of its last parts."""
         files = self.folder.glob(f"repositories/*/{_RECORD}")
-        found = sorted((_load(file, reader(Record)) for file in files), key=lambda r: r.name)
+        read = partial(from_json, cl=Record)
+        found = sorted((_load(file, read) for file in files), key=lambda record: record.name)
         for pattern in patterns:
             if not any(_is_named(record, pattern) for record in found):
                 raise RemediateError(
@@ -118,8 +119,7 @@ class Workspace:
                 raise ValueError("it was edited")
             for edit in _copies(values):
                 edit["after"] = _shared_text(self.folder / "texts" / edit["after"])
-            plan: Plan = reader(Plan)(values)
-            return plan
+            return from_json(values, Plan)
 
         return _load(self._plan_path(record), read)
 

@@ -8,9 +8,10 @@ from remediate.effects.facts import Edit, Facts, Standing
 from remediate.effects.gates import with_gates
 from remediate.effects.job import job_actions
 from remediate.effects.links import Link, links
+from remediate.effects.listing import is_handbook
 from remediate.effects.purpose import purpose_of
 from remediate.effects.reading import Reading
-from remediate.effects.standing import is_handbook, settle
+from remediate.effects.settling import settle
 from remediate.effects.survey import Survey, is_certain_edit, survey
 from remediate.errors import UnreadableError
 from remediate.model import Evidence

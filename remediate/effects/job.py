@@ -1,13 +1,13 @@
-"""A skill that is named for an action does it somewhere, if only through a program that is unknown.
+"""A skill that is named for an action takes it somewhere, if only through an unknown program.
 
-name: deploy             ## Step 3: Deploy
-description: Deploy…     make prod-up
+In `deploy`, that is the `make prod-up` under "Step 3: Deploy".
 """
 
+from bisect import bisect_left, bisect_right, insort
 from collections.abc import Iterator
 
 from remediate.effects.facts import INFERRED, Action
-from remediate.effects.reading import Reading, Run
+from remediate.effects.reading import Reading
 from remediate.effects.standing import standing_at
 from remediate.effects.steps import MAIN_PATH, headline
 from remediate.shell import local
@@ -18,32 +18,31 @@ _SHORT_TITLE = 12  # "Deployment" is where it happens; "Deployment targets" is n
 
 def job_actions(reading: Reading, kinds: tuple[str, ...], known: list[Action]) -> list[Action]:
     """The actions of these kinds that only the skill's name makes recognisable."""
-    taken = {action.line for action in known if action.command}
-    found = [*known]
-    for kind, run in _candidates(reading, kinds, taken):
-        if not run.at_load and local.serves(kind, run.command):
-            found += _action(reading, kind, run.block, run.line, run.sentence)
-            taken.add(run.line)
-    has_command = any(action.is_live_step and action.command for action in known)
-    for block, end in reversed(list(_titles(reading))) if kinds else ():
+    if not kinds:
+        return []
+    found = list(_by_command(reading, kinds, {a.line for a in known if a.command}))
+    has, has_command = reading.lexicon.has, any(a.is_live_step and a.command for a in known)
+    acting = sorted(action.line for action in (*known, *found) if action.kind != "write")
+    for block, end in reversed(list(_titles(reading))):  # the innermost title first
         title = headline(block.text.lower())
-        kind = next((k for k in kinds if reading.lexicon.has(f"title_{k}", title)), "")
-        is_bare = not kind and not has_command and reading.lexicon.has("title_any", title)
-        is_open = not any(block.line <= a.line <= end and a.kind != "write" for a in found)
-        if is_open and (is_bare or (kind and not reading.lexicon.has("preparing", title))):
-            found += _titled(reading, kind or kinds[0], block, end, has_command=has_command)
-    return found[len(known) :]
+        kind = next((k for k in kinds if has(f"title_{k}", title)), "")
+        is_bare = not has_command and has("title_any", title)
+        is_named = not has("preparing", title) if kind else is_bare
+        if is_named and bisect_left(acting, block.line) == bisect_right(acting, end):
+            for action in _titled(reading, kind or kinds[0], block, end, has_command=has_command):
+                found.append(action)
+                insort(acting, action.line)
+    return found
 
 
-def _candidates(
-    reading: Reading, kinds: tuple[str, ...], taken: set[int]
-) -> Iterator[tuple[str, Run]]:
+def _by_command(reading: Reading, kinds: tuple[str, ...], taken: set[int]) -> Iterator[Action]:
     """A step that is named for production deploys, whatever the skill is named for."""
-    for run in reading.runs if kinds else ():
-        title = run.block.section.title.lower()
-        for kind in ("deploy", *kinds) if reading.lexicon.has("production", title) else kinds:
-            if run.line not in taken:
-                yield kind, run
+    for run in reading.runs:
+        is_live = reading.lexicon.has("production", run.block.section.title.lower())
+        served = (k for k in ("deploy",) * is_live + kinds if local.serves(k, run.command))
+        if run.line not in taken and not run.at_load and (kind := next(served, "")):
+            taken.add(run.line)
+            yield from _action(reading, kind, run.block, run.line, run.sentence)
 
 
 def _titles(reading: Reading) -> Iterator[tuple[Block, int]]:

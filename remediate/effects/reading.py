@@ -86,6 +86,12 @@ class Reading:
         """The programs for which the text has a dry run or a plan."""
         return {run.command.program for run in self.runs if local.looks_like_preview(run.command)}
 
+    @cached_property
+    def switched(self) -> set[str]:
+        """The scripts that the text also runs with a flag such as `--apply`."""
+        commands = (run.command for run in self.runs)
+        return {c.script for c in commands if c.script and local.is_switched_on(c)}
+
     def runs_between(self, first: int, last: int) -> list[Run]:
         start = bisect_left(self.runs, first, key=lambda run: run.block.end)
         end = bisect_right(self.runs, last, key=lambda run: run.block.line)

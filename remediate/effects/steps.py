@@ -95,6 +95,11 @@ class Steps:
         index = bisect_right(self._starts, line)
         return self.all[index - 1] if index and line <= self.all[index - 1].end else None
 
+    def procedure_at(self, line: int) -> int:
+        """The line at which the procedure around this line begins; 0 outside the steps."""
+        step = self.at(line)
+        return step.procedure if step else 0
+
     def procedure(self, step: Step) -> list[Step]:
         return self._procedures[step.procedure]
 

@@ -20,7 +20,6 @@ from remediate.shell.catalogue import is_preview
 from remediate.skills.outline import Section
 
 _KINDS = {"pull-request": "push", "issue": "send"}  # effects with a question of their own
-_LIVE_FLAGS = frozenset(local.LIVE_FLAGS)
 _GIT = re.compile(r"(?i)\b(?:git|commit|branch|remote|origin|tags?\b|prs?\b)")
 _MOST_BLOCKS_TO_QUESTION = 6
 _FIRST_CJK = "\u2e80"
@@ -98,9 +97,7 @@ def _only_previews(reading: Reading, run: Run) -> bool:
         return True
     if "..." in command.args or local.is_harmless_name(*(w for w in command.args if "-only" in w)):
         return True
-    alike = (other.command for other in reading.runs if other.command.script == command.script)
-    is_bare = command.script and _LIVE_FLAGS.isdisjoint(command.args)
-    if is_bare and not all(_LIVE_FLAGS.isdisjoint(other.args) for other in alike):
+    if command.script in reading.switched and not local.is_switched_on(command):
         return True
     if "apply" not in command.args[:3]:
         return False

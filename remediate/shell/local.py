@@ -78,16 +78,17 @@ def serves(kind: str, command: Command) -> bool:
     listed = _classes().get(f"job-{kind}", ())
     words = [*command.args, *_words((task_of(command), command.script.rpartition("/")[2]))]
     is_listed = any(f"{command.program}:{w}" in listed or f"*:{w}" in listed for w in words)
-    return is_listed and may_act(command, even_git=True)
+    return is_listed and (command.program == "git" or may_act(command))
 
 
-def may_act(command: Command, *, even_git: bool = False) -> bool:
+def may_act(command: Command) -> bool:
     """False for what only reads, previews, builds or changes local files."""
     classes, program = _classes(), command.program
-    if program in classes["reads"] or program in classes["writes"] or looks_like_preview(command):
+    if program == "git" or program in classes["reads"] or program in classes["writes"]:
         return False
-    names = (task_of(command), command.script.rpartition("/")[2], *operands(command)[:2])
-    return (even_git or program != "git") and not is_harmless_name(*names[: 2 if names[0] else 4])
+    task = task_of(command)
+    names = [task] if task else [command.script.rpartition("/")[2], *operands(command)[:2]]
+    return not looks_like_preview(command) and not is_harmless_name(*names)
 
 
 def task_of(command: Command) -> str:
@@ -115,6 +116,10 @@ def looks_like_preview(command: Command) -> bool:
     """A dry run, or the `plan` of any program."""
     is_handed_on = "--dry-run" in command.args  # after `--`, to a task
     return is_handed_on or is_preview(command) or not _PREVIEWS.isdisjoint(operands(command)[:2])
+
+
+def is_switched_on(command: Command) -> bool:
+    return any(flag in command.args for flag in LIVE_FLAGS)
 
 
 def is_changing_name(*names: str) -> bool:

@@ -214,7 +214,7 @@ def test_a_skill_whose_plan_is_another_skill_is_not_split_again():
     "body",
     [
         f"## Method 1\n\n{PLAN}\n## Method 2\n\nUse the console.\n",
-        "1. Temporarily lift the protection.\n2. Run `terraform plan`.\n3. Run `terraform apply`.\n",
+        "1. Temporarily unprotect it.\n2. Run `terraform plan`.\n3. Run `terraform apply`.\n",
     ],
 )
 def test_no_cut_inside_one_of_several_methods_or_a_temporary_state(body):

@@ -11,8 +11,9 @@ from remediate.effects.facts import Action, Facts, Standing
 from remediate.effects.repository import Repository
 from remediate.effects.steps import MAIN_PATH
 from remediate.model import Decision, Evidence, Layer, SkillClass, Status
-from remediate.passes.checkpoint.placement import Spot, insert, place
+from remediate.passes.checkpoint.placement import Spot, place
 from remediate.passes.checkpoint.question import checkpoint_text
+from remediate.passes.checkpoint.splice import insert
 from remediate.passes.wording import Wording
 
 
@@ -37,10 +38,9 @@ def decide(facts: Facts, repository: Repository) -> Decision:
 
     say, rest = Wording(skill, repository.config), open_actions
     insertions: list[tuple[Spot, str]] = []
-    listed = (a for a in actions if a.standing is Standing.REFERENCE and a.command)
-    has_rivals = any(
-        reading.steps.role(reading.outline.block_at(a.line).section) in MAIN_PATH for a in listed
-    )
+    listed = (a.line for a in actions if a.standing is Standing.REFERENCE and a.command)
+    sections = (reading.outline.block_at(line).section for line in listed)
+    has_rivals = any(reading.steps.role(section) in MAIN_PATH for section in sections)
     while rest:
         spot = place(reading, rest)
         text = checkpoint_text(reading, spot, say, has_rivals=has_rivals, is_later=bool(insertions))

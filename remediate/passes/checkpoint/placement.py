@@ -1,8 +1,7 @@
 """Where a checkpoint goes, so that every way to the action passes it and the Markdown holds."""
 
-import re
+from collections.abc import Iterator
 from dataclasses import replace
-from itertools import pairwise
 from typing import NamedTuple
 
 from remediate.effects import gates
@@ -11,12 +10,10 @@ from remediate.effects.reading import Reading
 from remediate.effects.steps import headline
 from remediate.model import Layer
 from remediate.skills.outline import Block, Item, Section
-from remediate.skills.skill import Skill
 
 _MOST_STEPS_BETWEEN = 2
 _MOST_BLOCKS_BETWEEN = 30
 _FAR = 3  # steps
-_MANY_COMMENTS = 3
 
 
 class Spot(NamedTuple):
@@ -25,7 +22,6 @@ class Spot(NamedTuple):
     item: Item | None  # whose content it becomes; its first paragraph, if it starts at `line`
     confirmation: Block | None = None  # the author's sentence that it turns into a tool call
     is_loop_entry: bool = False
-    is_deferred: bool = False  # the question waits until the model is about to act
     is_in_a_case: bool = False  # the action is one case of several, and the spot is above them
     actions: list[Action] = []  # noqa: RUF012
 
@@ -34,19 +30,7 @@ def place(reading: Reading, actions: list[Action]) -> Spot:
     """The spot for the first of `actions`, with all of them that it covers."""
     first, outline = actions[0], reading.outline
     block = outline.block_at(first.line)
-    entry = reading.steps.entry(block)
-    run = [
-        action for action in actions if reading.steps.entry(outline.block_at(action.line)) == entry
-    ]
-    # A later confirmation of the author's is a decision of its own, which ours must not take away.
-    later = [
-        a.gate_line
-        for a in run
-        if block.end < a.gate_line <= a.line and a.gate_line != first.gate_line
-    ]
-    gaps = (b.line for a, b in pairwise(run) if reading.steps.count_between(a.line, b.line) > _FAR)
-    later += gaps  # nothing can be shown yet of what lies so far ahead
-    run = [action for action in run if action.line < min(later, default=action.line + 1)]
+    run = list(_same_run(reading, actions))
     spots = (
         _at_confirmation(reading, first, block),
         _at_loop_entry(reading, first),
@@ -57,35 +41,21 @@ def place(reading: Reading, actions: list[Action]) -> Spot:
         covered = [action for action in run if gates.reaches(reading, stand_in, action.line)]
         if first in covered:
             break
-    is_deferred = spot.is_deferred or _may_not_act(reading, spot, block, first.kind)
-    if spot.is_loop_entry:
-        is_deferred = reading.steps.count_between(spot.line, block.line) > 0
-    return spot._replace(actions=covered or [first], is_deferred=is_deferred)
+    return spot._replace(actions=covered or [first])
 
 
-def insert(skill: Skill, insertions: list[tuple[Spot, str]]) -> str:
-    """The skill's text with a paragraph at each spot."""
-    lines, end = list(skill.outline.lines), skill.header.newline[:-1]
-    bom = "\ufeff" * lines[0].startswith("\ufeff")
-    lines[0] = lines[0].removeprefix(bom)
-    for spot, text in sorted(insertions, key=lambda insertion: -insertion[0].line):
-        index, indent = spot.line - 1, " " * (spot.item.indent if spot.item else 0)
-        if index == len(lines):  # the file has no final newline, and keeps none
-            lines[-1:] = [lines[-1] + end, end, indent + text]
-            continue
-        if spot.item and spot.item.line == spot.line:
-            marker = re.match(r"\s*\S+[ \t]*", lines[index])
-            cut = marker.end() if marker else 0
-            lines[index : index + 1] = [
-                lines[index][:cut] + text + end,
-                end,
-                indent + lines[index][cut:],
-            ]
-            continue
-        above = [end] if index and lines[index - 1].strip() else []
-        below = [end] if lines[index].strip() else []
-        lines[index:index] = [*above, indent + text + end, *below]
-    return bom + "\n".join(lines)
+def _same_run(reading: Reading, actions: list[Action]) -> Iterator[Action]:
+    """The first action, and those after it that one answer can stand for."""
+    steps, block_at = reading.steps, reading.outline.block_at
+    first = last = actions[0]
+    block = block_at(first.line)
+    run = (a for a in actions if steps.entry(block_at(a.line)) == steps.entry(block))
+    for action in run:
+        # A later confirmation is a decision of its own, and what is far ahead cannot be shown yet.
+        asks = block.end < action.gate_line <= action.line and action.gate_line != first.gate_line
+        if asks or steps.count_between(last.line, action.line) > _FAR:
+            return
+        yield (last := action)
 
 
 def _at_confirmation(reading: Reading, action: Action, block: Block) -> Spot | None:
@@ -158,8 +128,8 @@ def _before(reading: Reading, block: Block, run: list[Action]) -> Spot:
         return spot
     case = cases[-1]  # later steps act whatever its condition says
     if case.line == case.list_line and case.parent is None:
-        return Spot(case.line, block.section, None, is_deferred=True, is_in_a_case=True)
-    return Spot(case.line, block.section, case, is_deferred=True, is_in_a_case=True)
+        return Spot(case.line, block.section, None, is_in_a_case=True)
+    return Spot(case.line, block.section, case, is_in_a_case=True)
 
 
 def _is_a_case(reading: Reading, item: Item) -> bool:
@@ -188,39 +158,6 @@ def _above(reading: Reading, block: Block) -> Spot:
         stays_first = above.line == block.section.line or gates.opens_the_file(reading, above)
         line = line if stays_first or (item and above is item.lead) else above.line
     return Spot(line, block.section, item)
-
-
-def _may_not_act(reading: Reading, spot: Spot, block: Block, kind: str) -> bool:
-    """Whether other work, a choice or a condition lies between the spot and the action."""
-    has = reading.lexicon.has
-    if spot.confirmation and spot.confirmation is not block:
-        return False
-    if kind in ("write", "agent-config"):
-        return True  # the content has to be drafted first
-    in_bullets = block.item is not None and block.item.number is None
-    has_parts = block.kind == "fence" and len(re.findall("(?m)^ *# ", block.text)) >= _MANY_COMMENTS
-    has_parts = has_parts or (block.kind == "fence" and _has_a_choice(reading, block))
-    if block.kind == "row" or has_parts or spot.section is not block.section:
-        return True
-    if spot.line > block.line and block.kind != "heading":
-        return True
-    if in_bullets and block.item and block.item.line != block.item.list_line:
-        return True
-    is_in_passing = reading.steps.at(block.line) is None
-    if is_in_passing or has("mode", " ".join(reading.document.header.block("argument-hint"))):
-        return True
-    governing = [b for b in (block, *reading.leads(block)) if b.kind == "paragraph"]
-    texts = [reading.prose(b).low for b in governing if b.line >= spot.line]
-    is_labelled = any(b.line >= spot.line and not b.item and b.text[:2] == "**" for b in governing)
-    return is_labelled or any(has("if_anywhere", t) and not has("approved", t) for t in texts)
-
-
-def _has_a_choice(reading: Reading, fence: Block) -> bool:
-    """Whether a fence also previews, or has comments that say when to run what."""
-    comments = re.findall(r"(?m)(?:^|\s)# (.*)", fence.text.lower())
-    runs = reading.runs_between(fence.line, fence.end)
-    is_hedged = any(reading.lexicon.has("if_anywhere", comment) for comment in comments)
-    return is_hedged or any("dry-run" in " ".join(run.command.args) for run in runs)
 
 
 def _holds(item: Item, block: Block) -> bool:

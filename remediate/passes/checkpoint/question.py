@@ -7,6 +7,7 @@ from remediate.effects.facts import Action
 from remediate.effects.reading import Reading
 from remediate.passes.checkpoint.phrases import phrases
 from remediate.passes.checkpoint.placement import Spot
+from remediate.passes.checkpoint.timing import waits
 from remediate.passes.wording import Wording, inert
 
 _MOST_NAMED = 5
@@ -17,13 +18,13 @@ def checkpoint_text(
 ) -> str:
     """`has_rivals`: other ways to act get no checkpoint. `is_later`: it is not the first."""
     named = phrases(reading, spot.actions, say)
-    asking = spot.confirmation
+    asking, is_deferred = spot.confirmation, waits(reading, spot)
     if asking and reading.question_at(asking):
         text, others = say("checkpoint.upgrade_own"), named if named[1:] else []
     else:
         key = "ask" if asking is None else "upgrade" if asking.line < spot.line else "upgrade_below"
         deferred = "checkpoint.deferred_any" if named[1:] else "checkpoint.deferred"
-        when = say(deferred if spot.is_deferred else "checkpoint.always")
+        when = say(deferred if is_deferred else "checkpoint.always")
         question = say("checkpoint.question", action=named[0])
         text = say(f"checkpoint.{key}", when=when, question=question) + say("checkpoint.fill")
         others = named[1:]
@@ -43,7 +44,7 @@ def checkpoint_text(
     if closing := reading.steps.tear_down(step) if step else []:
         cancel = silence = say("checkpoint.tear_down", step=say.step(closing[0]))
     else:
-        cancel = say("checkpoint.skip" if asking or spot.is_deferred else "checkpoint.stop")
+        cancel = say("checkpoint.skip" if asking or is_deferred else "checkpoint.stop")
         silence = say("checkpoint.stop")
     return text + say("checkpoint.answer", cancel=cancel, silence=silence)
 
