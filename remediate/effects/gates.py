@@ -112,7 +112,8 @@ def _gates(reading: Reading) -> Iterator[_Gate]:
                 found = lexicon.spans("asks", prose.low)
             for start, end in found:
                 sentence = prose.sentence(start, end)
-                if not waivers(prose, *prose.bounds(start, end)):
+                stretch = (0, len(prose.low)) if "?" in sentence else prose.bounds(start, end)
+                if not waivers(prose, *stretch):
                     question = reading.question_at(block).lower()
                     yield _Gate(block, Layer.SENTENCE, f"{question} {sentence}".strip())
 

@@ -6,6 +6,7 @@ from remediate.effects.facts import Action
 from remediate.effects.purpose import Purpose
 from remediate.effects.reading import Reading
 from remediate.effects.steps import Role
+from remediate.shell import local
 from remediate.skills.outline import Block
 
 _MOST_ENTRIES = 3  # places from which a task may start to act; a handbook has one for each topic
@@ -13,7 +14,7 @@ _HANDBOOK_SECTIONS = 6
 _LONG_SECTIONS = 10
 _LONG_LINES = 300
 _SPRAWLING_LINES = 250
-_LOCAL_RULES = ("docker/take-services-down",)  # mostly of a developer's own containers
+_COMPOSE = re.compile(r"docker.compose\b")  # mostly of a developer's own containers
 _MENU_COMMENTS = 3
 _COMMENT = re.compile(r"(?m)(?:^|\s)# +(?!\d|[Ss]tep)\S")
 
@@ -37,8 +38,13 @@ def is_listed(reading: Reading, action: Action, purpose: Purpose) -> bool:
     in_step = reading.steps.at(action.line) is not None
     is_announced = has(f"names_{action.kind}", purpose.text)
     is_outward = is_announced or has("outward", purpose.text)
-    if action.rule in _LOCAL_RULES and not (action.command and action.command.remote):
-        return not (in_step and is_outward)
+    command = action.command
+    if (
+        command
+        and not command.remote
+        and _COMPOSE.match(" ".join([command.program, *command.args]))
+    ):
+        return not (in_step and is_outward) or has("throw_away", purpose.text)
     is_its_job = action.kind in purpose.job and block.item is None
     is_sprawling = len(reading.outline.lines) > _SPRAWLING_LINES
     is_sure = action.rule or (is_its_job and action.command) or (in_step and purpose.is_invoked)
@@ -62,7 +68,7 @@ def is_listed(reading: Reading, action: Action, purpose: Purpose) -> bool:
         return is_long and not (is_outward or purpose.is_invoked or action.kind == "push")
     if in_flow and block.item is None:
         return is_long and not is_outward
-    if purpose.is_invoked:
+    if purpose.is_invoked or (command and command.script and local.goes_ahead(command)):
         return is_long and not is_announced
     return is_long or not is_announced or block.item is not None
 

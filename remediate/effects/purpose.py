@@ -62,12 +62,13 @@ def purpose_of(skill: Skill, lexicon: Lexicon) -> Purpose:
         knowledge.append(_name_evidence(skill))
     if any(map(_can_change, header.tools("allowed-tools"))):
         changes.append(skill.key_evidence("allowed-tools"))
+    is_confined = skill.is_forked and header.get("agent") == "Explore"  # which cannot edit
     is_corroborated = lexicon.has("inspecting_name", name) and lexicon.has("inspection", text)
     return Purpose(
         tuple(knowledge),
         (*described, *changes),
         bool(changes),
-        inspection is not None or is_corroborated,
+        inspection is not None or is_corroborated or is_confined,
         is_invoked,
         f"{name} {written.lower()}",
         lexicon.has("document", does),

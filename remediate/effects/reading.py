@@ -73,7 +73,7 @@ class Reading:
     def runs(self) -> list[Run]:
         runs: list[Run] = []
         for block in self.outline.blocks:
-            if block.kind == "fence":
+            if block.kind == "fence" or (block.is_indented and _is_command(block.text)):
                 runs += self._in_fence(block)
             elif "`" in block.text and block.kind != "heading":
                 runs += self._inline(block)
@@ -125,7 +125,9 @@ class Reading:
         """The lines that introduce a block, nearest first."""
         if block.kind == "row" and block.top != block.line:
             yield self.outline.block_at(block.top)
-        if block.kind == "fence" and (above := self.paragraph_above(block.line, block)):
+        if (block.kind == "fence" or block.is_indented) and (
+            above := self.paragraph_above(block.line, block)
+        ):
             yield above
         for item in block.item.lineage() if block.item else ():
             if item.lead and item.lead is not block and item.lead.kind == "paragraph":
@@ -153,6 +155,7 @@ class Reading:
 
     def _in_fence(self, block: Block) -> list[Run]:
         text, at_load = block.text, block.language == "!"
+        first = block.line + (block.kind == "fence")
         if block.language in UNMARKED:
             text = "\n".join(_command_lines(text))
         elif block.language not in _SHELLS:
@@ -163,7 +166,7 @@ class Reading:
         self._count(len(commands))
         disowned = self._disowned_lines(text) if "#" in text and not at_load else set()
         return [
-            Run(command, block, min(block.line + 1 + command.line, block.end), "", at_load)
+            Run(command, block, min(first + command.line, block.end), "", at_load)
             for command in commands
             if command.line not in disowned
         ]

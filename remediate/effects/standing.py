@@ -16,7 +16,7 @@ def standing_at(reading: Reading, block: Block, sentence: str) -> Standing | Non
         return Standing.ASIDE
     if block.kind == "row" and not block.is_numbered_row:
         return Standing.REFERENCE
-    if block.kind == "paragraph":
+    if block.kind == "paragraph" and not block.is_indented:
         is_remark = role is Role.PLAIN and steps.all and not step and not block.item
         is_remark = is_remark and not has("run_verb", sentence.partition("`")[0])
         is_remark = is_remark and not (has("saves", sentence) and block.line > steps.all[-1].line)

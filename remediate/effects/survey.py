@@ -10,6 +10,7 @@ from remediate.effects.commands import Follower
 from remediate.effects.facts import Action, Edit, Standing
 from remediate.effects.prose import question_in
 from remediate.effects.reading import Order, Reading, Run
+from remediate.effects.real_run import real_runs
 from remediate.effects.saving import agent_files, saved_document
 from remediate.effects.standing import standing_at
 from remediate.effects.steps import MAIN_PATH, Role, Step
@@ -38,6 +39,8 @@ def survey(reading: Reading, follower: Follower) -> Survey:
     for run in reading.runs:
         _add_run(found, reading, follower, run)
         limits.ACTIONS.check(reading.document.path, len(found.actions))
+    unknown = {e.line for e in found.unknown if e.path == reading.document.path}
+    found.actions += list(real_runs(reading, unknown, found.actions)) if unknown else []
     found.actions += tool_actions(reading)
     by_unit: dict[Step | Section, list[Action]] = defaultdict(list)
     for action in found.actions:

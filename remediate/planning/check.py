@@ -21,6 +21,8 @@ def fault_in(decision: Decision, after: Repository) -> str:
     try:
         faults = [fault for edit in skills for fault in _header_faults(edit, after)]
         faults += _lost_lines(skills, after)
+        if decision.pass_name == "split":
+            faults += _unseen_action(decision, after)
         if decision.pass_name == "checkpoint":
             faults += [fault for edit in skills for fault in _shape_faults(edit, after)]
     except UnreadableError as error:
@@ -60,6 +62,13 @@ def _lost_lines(edits: list[FileChange], after: Repository) -> Iterator[str]:
         lost = {bare_line(line, name) for line in missing}
         if lost and not lost <= {bare_line(line, name) for line in kept}:
             yield "a line of the skill would be lost"
+
+
+def _unseen_action(decision: Decision, after: Repository) -> Iterator[str]:
+    """What only the whole skill showed to be an action would get no checkpoint and no guard."""
+    half = after.facts(after.places[decision.subject].execute_half.path)
+    if half is None or not any(action.is_live_step for action in half.actions):
+        yield "its real run would show no action to ask about"
 
 
 def _shape_faults(edit: FileChange, after: Repository) -> Iterator[str]:

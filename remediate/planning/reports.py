@@ -17,10 +17,10 @@ from remediate.model import (
     RootReport,
     SkillReport,
 )
-from remediate.passes.split.halves import HAND_OVER
 from remediate.planning.origins import Origins
 from remediate.planning.run import Hardened
 from remediate.planning.suppressions import stale, suppression_of
+from remediate.skills.outline import HAND_OVER
 from remediate.skills.tree import is_within
 
 

@@ -114,12 +114,24 @@ def kind_of_name(*names: str) -> str:
 
 def looks_like_preview(command: Command) -> bool:
     """A dry run, or the `plan` of any program."""
-    is_handed_on = "--dry-run" in command.args  # after `--`, to a task
-    return is_handed_on or is_preview(command) or not _PREVIEWS.isdisjoint(operands(command)[:2])
+    is_flagged = not {"--dry-run", "--plan"}.isdisjoint(command.args)  # after a `--` too
+    return is_flagged or is_preview(command) or not _PREVIEWS.isdisjoint(operands(command)[:2])
 
 
 def is_switched_on(command: Command) -> bool:
     return any(flag in command.args for flag in LIVE_FLAGS)
+
+
+def goes_ahead(command: Command) -> bool:
+    """Whether it has a flag by which a program that only looks is told to act."""
+    return is_switched_on(command) or not _classes()["acting"].isdisjoint(command.args)
+
+
+def kind_of_real_run(command: Command) -> str:
+    """What a program does once it is out of its dry run, as far as its words tell."""
+    flags = [word for word in command.args if word.startswith("--")]
+    words = _words((command.script or command.program, *operands(command)[:3], *flags))
+    return next((k for k in _NAMED_KINDS if not _classes()[k].isdisjoint(words)), "deploy")
 
 
 def is_changing_name(*names: str) -> bool:

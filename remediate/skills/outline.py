@@ -15,6 +15,8 @@ from remediate.skills.masking import blank_inner_fences, mask
 MAX_LINES = 100_000
 MAX_NESTING = 100
 MARKER = "<!-- remediate:"
+HAND_OVER = f"{MARKER}hand-over -->"
+TAKE_OVER = f"{MARKER}take-over -->"
 
 _INNER_FENCE = re.compile(r"\n[ \t]*```\w")
 _LIST_MARKER = re.compile(r"[ \t>]*((\d+)[.)]|[-*+])( {1,4}(?! )|[ \t]?)")
@@ -71,6 +73,7 @@ class Block:
     index: int
     top: int  # the first line of the quote or table around it, or else `line`
     language: str = ""
+    is_indented: bool = False  # a paragraph that is code to CommonMark
 
     @property
     def ends_in_colon(self) -> bool:
@@ -251,7 +254,7 @@ class Outline:
         line = self._line(start)
         last = line + source.count("\n")
         if not fenced:  # indented text, as under an XML tag, is mostly prose
-            self._add("paragraph", line, last, source)
+            self._add("paragraph", line, last, source).is_indented = True
             return
         opening, _, content = source.partition("\n")
         body, _, closing = content.rpartition("\n")

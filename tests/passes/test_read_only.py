@@ -52,6 +52,11 @@ def test_words_that_only_sound_like_edits(step):
         "Delegate fixes to the owner's agent.",
         "Ask which one to take, then implement it.",
         "Output: the findings, as `REVIEW.md`.",
+        "Correct the typos.",
+        "Bring the docs into line with the code.",
+        "Small things you can fix as you go.",
+        "Put the new numbers in the values files.",
+        "Commit as `chore: audit`.",
         "Offer to apply the suggestions.",
         "The parent command goes on from this result.",
         "Run `pytest > results.txt`.",
@@ -113,6 +118,18 @@ def test_a_remedy_for_a_failed_check_is_an_edit():
 
 def test_a_skill_named_for_an_action_is_not_locked_on_its_description_alone():
     assert_unchanged(None, {".claude/commands/deploy.md": "Check that it works in production.\n"})
+
+
+@pytest.mark.parametrize(
+    ("description", "header"),
+    [
+        ("How are my jobs doing?", ""),
+        ("Given an issue, find earlier reports.", ""),
+        ("A second pair of eyes.", "context: fork\nagent: Explore\n"),
+    ],
+)
+def test_other_signs_that_it_only_inspects(description, header):
+    assert Result(skill(BODY, description, header)).is_locked
 
 
 def test_tips_with_no_procedure_are_knowledge():

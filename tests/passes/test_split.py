@@ -2,7 +2,9 @@ import json
 
 import pytest
 from hardening import EXECUTE, PATH, Result, assert_unchanged, skill
+from support import write_files
 
+import remediate
 from remediate import RemediateError
 from remediate.model import PASSES
 
@@ -225,3 +227,19 @@ def test_the_closing_report_belongs_to_the_real_run():
     files = Result(skill(f"## Steps\n\n{PLAN}\n## Output\n\nSay that it is live.\n")).files
     assert "it is live" in files[EXECUTE]
     assert "it is live" not in files[PATH]
+
+
+@pytest.mark.parametrize(("preview", "real"), [("--dry-run", ""), ("", "--delete")])
+def test_an_unknown_script_that_is_previewed_and_then_run_for_real(preview, real):
+    files = Result(skill(f"1. Run `./gc.ts {preview}`.\n2. Run `./gc.ts {real}`.\n")).files
+    assert "2. Run" not in files[PATH]
+    assert "AskUserQuestion" in files[EXECUTE]
+
+
+def test_a_split_that_would_hide_its_action_gives_way_to_a_checkpoint(tmp_path):
+    path = ".claude/skills/migrate/SKILL.md"
+    steps = "1. Preview what is pending.\n2. Apply the migrations.\n"
+    write_files(tmp_path, {path: skill(steps, "Migrate the database.", name="migrate")})
+    (change,) = remediate.plan(tmp_path).changes
+    assert change.path == path
+    assert "AskUserQuestion" in change.after

@@ -7,7 +7,8 @@ from remediate.effects.facts import Action, Facts
 from remediate.effects.reading import Reading
 from remediate.effects.steps import Role, Step
 from remediate.model import Layer, SkillClass
-from remediate.shell.local import looks_like_preview
+from remediate.shell.commands import Command
+from remediate.shell.local import goes_ahead, looks_like_preview
 
 _HARD_TO_UNDO = ("publish", "deploy", "data", "delete")
 SECRET = re.compile(r"TOKEN|SECRET|PASS|KEY|CREDENTIAL", re.I)
@@ -81,7 +82,7 @@ def find_cut(facts: Facts, *, is_asked: bool, label: str | None) -> Cut | str:
 def _preview(reading: Reading, before: list[Step], action: Action) -> tuple[int, ...]:
     """A dry-run or plan command; or a summary that is put to the user for approval."""
     start, end = before[0].line, before[-1].end
-    if runs := [run for run in reading.runs_between(start, end) if looks_like_preview(run.command)]:
+    if runs := [run for run in reading.runs_between(start, end) if _previews(run.command, action)]:
         return (runs[-1].line,)
     has = reading.lexicon.has
     for step in reversed(before):
@@ -93,6 +94,13 @@ def _preview(reading: Reading, before: list[Step], action: Action) -> tuple[int,
             is_inert = reading.steps.role(blocks[0].section) is Role.INERT
             return () if is_inert else ((shown or blocks)[0].line,)
     return ()
+
+
+def _previews(command: Command, action: Action) -> bool:
+    """It says so, or it is the action's script without the flag that makes it act."""
+    real = action.typed
+    is_bare = real is not None and real.script == command.script and goes_ahead(real)
+    return looks_like_preview(command) or (is_bare and bool(command.script))
 
 
 def _only_asks(reading: Reading, step: Step, action: Action, preview: tuple[int, ...]) -> bool:

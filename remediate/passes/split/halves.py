@@ -9,12 +9,10 @@ from remediate.passes.split import permissions
 from remediate.passes.split.cut import Cut
 from remediate.passes.wording import Wording, inert
 from remediate.skills.header import Header, scalar, tool_list
-from remediate.skills.outline import MARKER
+from remediate.skills.outline import HAND_OVER, TAKE_OVER
 from remediate.skills.skill import EXECUTE, Skill
 from remediate.skills.tree import Tree, join
 
-HAND_OVER = f"{MARKER}hand-over -->"
-_TAKE_OVER = f"{MARKER}take-over -->"
 _ARGUMENTS = re.compile(r"\$\{?ARGUMENTS|\$\d")
 _SKILL_FOLDER = "${CLAUDE_SKILL_DIR}"
 _RELATIVE_PATH = re.compile(
@@ -50,7 +48,7 @@ def execute_half(facts: Facts, cut: Cut, say: Wording, tree: Tree) -> str:
     note = say("split.take_over", skill=name, values=_values(facts, cut, say), set_up=set_up)
     left = _lines(cut.dry_run_only)
     first = skill.text.count("\n", 0, header.body_start) + 1
-    body = _assemble(skill, first, left, cut.steps[0].line, f"{note} {_TAKE_OVER}")
+    body = _assemble(skill, first, left, cut.steps[0].line, f"{note} {TAKE_OVER}")
     lines = [] if skill.is_command else [f"name: {scalar(skill.name + EXECUTE)}"]
     lines.append(f"description: {scalar(say('split.description', skill=name))}")
     for key in _KEPT_KEYS:

@@ -1,0 +1,42 @@
+"""What a skill previews and then runs again for real has an effect, whatever the program is.
+
+./reap.sh --dry-run   …   ./reap.sh
+./reap.sh             …   ./reap.sh --delete
+"""
+
+from collections.abc import Iterator
+
+from remediate.effects.facts import Action
+from remediate.effects.reading import Reading
+from remediate.effects.standing import standing_at
+from remediate.shell import local
+from remediate.shell.catalogue import operands
+from remediate.shell.commands import Command
+from remediate.skills.outline import TAKE_OVER
+
+
+def real_runs(reading: Reading, unknown_lines: set[int], known: list[Action]) -> Iterator[Action]:
+    """Among the commands whose effect is not known."""
+    # The preview of a split skill's action is in its other half.
+    was_split = TAKE_OVER in reading.document.text and not any(a.is_live_step for a in known)
+    seen: dict[tuple[str, ...], bool] = {}  # whether each was marked as a preview
+    for run in reading.runs:
+        command = run.command
+        is_preview = local.looks_like_preview(command)
+        if not (is_preview or run.line in unknown_lines):
+            continue
+        name = _name(command)
+        is_own = command.script and not local.is_harmless_name(*name)
+        is_real = local.goes_ahead(command) or (is_own and seen.get(name, was_split))
+        if is_preview or not is_real or not (name in seen or was_split):
+            seen[name] = seen.get(name, False) or is_preview
+        elif standing := standing_at(reading, run.block, run.sentence):
+            evidence = reading.document.evidence(run.line)
+            yield Action(local.kind_of_real_run(command), evidence, run.line, standing, command)
+
+
+def _name(command: Command) -> tuple[str, ...]:
+    """The program, with the script, module or subcommand that it is given."""
+    module = command.args[1:2] if command.args[:1] == ["-m"] else []
+    words = [word for word in operands(command)[:2] if word[:1].isalpha()]
+    return (command.script,) if command.script else (command.program, *(module or words))
