@@ -18,7 +18,8 @@ from remediate.skills.outline import TAKE_OVER
 def real_runs(reading: Reading, unknown_lines: set[int], known: list[Action]) -> Iterator[Action]:
     """Among the commands whose effect is not known."""
     # The preview of a split skill's action is in its other half.
-    was_split = TAKE_OVER in reading.document.text and not any(a.is_live_step for a in known)
+    was_split = TAKE_OVER in reading.document.text
+    has_action = any(action.is_live_step for action in known)
     seen: dict[tuple[str, ...], bool] = {}  # whether each was marked as a preview
     for run in reading.runs:
         command = run.command
@@ -27,7 +28,9 @@ def real_runs(reading: Reading, unknown_lines: set[int], known: list[Action]) ->
             continue
         name = _name(command)
         is_own = command.script and not local.is_harmless_name(*name)
-        is_real = local.goes_ahead(command) or (is_own and seen.get(name, was_split))
+        is_real = local.goes_ahead(command) or (
+            is_own and seen.get(name, was_split and not has_action)
+        )
         if is_preview or not is_real or not (name in seen or was_split):
             seen[name] = seen.get(name, False) or is_preview
         elif standing := standing_at(reading, run.block, run.sentence):

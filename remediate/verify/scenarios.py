@@ -8,9 +8,9 @@ from remediate.effects.defences.permissions import covers
 from remediate.effects.facts import Action, Facts
 from remediate.model import Evidence
 from remediate.passes.read_only import KEY, PROJECT_WRITES
-from remediate.passes.split.halves import HAND_OVER
 from remediate.shell.catalogue import is_preview, judge
 from remediate.shell.commands import Command, read_commands
+from remediate.skills.outline import HAND_OVER
 from remediate.skills.skill import EXECUTE, Skill
 from remediate.verify.checks import Check, Outcome, Scenario, Subject
 from remediate.verify.defuse import mark_of
