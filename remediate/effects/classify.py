@@ -76,8 +76,11 @@ def for_read_only(
         if has(concept, reading.text):
             lines = [b.line for b in reading.outline.blocks if has(concept, b.text.lower())]
             return Verdict(SkillClass.UNKNOWN, reason, tuple(map(skill.evidence, lines[:1])))
-    titles = (block.text.lower() for block in reading.outline.blocks if block.kind == "heading")
-    if declaration and not purpose.is_invoked and any(has("lookup", title) for title in titles):
+    titles = {b.line: b.text.lower() for b in reading.outline.blocks if b.kind == "heading"}
+    fixing = (line for line, title in titles.items() if has("fixing_title", title))
+    if not declaration and (line := next(fixing, 0)):
+        return Verdict(SkillClass.UNKNOWN, "it may go on to edit", (skill.evidence(line),))
+    if declaration and not purpose.is_invoked and any(has("lookup", t) for t in titles.values()):
         return Verdict(
             SkillClass.KNOWLEDGE, "it is a reference, loaded in the middle of other work"
         )

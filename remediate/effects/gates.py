@@ -111,10 +111,9 @@ def _gates(reading: Reading) -> Iterator[_Gate]:
             if not found and block.ends_in_colon and reading.question_at(block):
                 found = lexicon.spans("asks", prose.low)
             for start, end in found:
-                sentence = prose.sentence(start, end)
-                stretch = (0, len(prose.low)) if "?" in sentence else prose.bounds(start, end)
+                sentence, question = prose.sentence(start, end), reading.question_at(block).lower()
+                stretch = (0, len(prose.low)) if question else prose.bounds(start, end)
                 if not waivers(prose, *stretch):
-                    question = reading.question_at(block).lower()
                     yield _Gate(block, Layer.SENTENCE, f"{question} {sentence}".strip())
 
 

@@ -32,7 +32,9 @@ def _listed(
     listed = {action for action in live if is_reference or is_listed(reading, action, purpose)}
     listed -= _its_job(reading, [a for a in live if a.kind in purpose.job], is_reference)
     listed |= {action for action in live if _is_ruled_out(reading, action)} | retold(reading, live)
-    acting = {procedure_at(a.line) for a in live if a not in listed and a.kind != "write"} - {0}
+    acting = {procedure_at(a.line) for a in live if a not in listed and a.kind != "write"}
+    if reading.steps.all or is_reference:
+        acting.discard(0)  # or else the whole skill is one procedure
     return {a for a in listed if not (a.command and procedure_at(a.line) in acting)}
 
 
