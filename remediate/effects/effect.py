@@ -16,7 +16,7 @@ _POSTING_URL = re.compile(
     r"hook|slack|comment|issue|ticket|send|notif|deploy|dispatch|publish|release|order|refund", re.I
 )
 
-rule_for = lru_cache(maxsize=4096)(judge)  # skills repeat their commands, and each other's
+rule_for = lru_cache(maxsize=1024)(judge)  # skills repeat their commands, and each other's
 
 
 class Effect(NamedTuple):

@@ -215,7 +215,7 @@ class Reading:
                     yield Run(command, block, prose.line(start), sentence, at_load)
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=512)
 def _commands(text: str) -> list[Command]:
     return read_commands(text, placeholders=True)
 

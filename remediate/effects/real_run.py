@@ -21,8 +21,11 @@ def real_runs(reading: Reading, unknown_lines: set[int], known: list[Action]) ->
     was_split = TAKE_OVER in reading.document.text
     has_action = any(action.is_live_step for action in known)
     seen: dict[tuple[str, ...], bool] = {}  # whether each was marked as a preview
+    programs = {run.command.program for run in reading.runs if run.line in unknown_lines}
     for run in reading.runs:
         command = run.command
+        if not command.script and command.program not in programs:
+            continue
         is_preview = local.looks_like_preview(command)
         if not (is_preview or run.line in unknown_lines):
             continue

@@ -63,7 +63,7 @@ def _plan_each(repositories: list[Repository], progress: Progress) -> Iterator[P
     if multiprocessing.current_process().daemon:  # such a process may have no children
         yield from in_turn()
         return
-    repositories.sort(key=lambda repository: -len(repository.places))
+    repositories.sort(key=_size, reverse=True)
     _waiting.update(enumerate(repositories))
     repositories.clear()  # so that a worker can let go of each one that it has done
     ignore_ctrl_c = (signal.SIGINT, signal.SIG_IGN)
@@ -76,6 +76,11 @@ def _plan_each(repositories: list[Repository], progress: Progress) -> Iterator[P
                 yield replace(part, roots=tuple(map(_sharing_copies, part.roots)))
     finally:
         _waiting.clear()
+
+
+def _size(repository: Repository) -> int:
+    """The largest go first: they need the most memory, and no core is left waiting for one."""
+    return sum(map(repository.tree.size, repository.places))
 
 
 def _sharing_copies(root: RootReport) -> RootReport:

@@ -60,6 +60,13 @@ class Tree:
             return self._changed[path] is not None
         return os.path.lexists(self._prefix + path)
 
+    def size(self, path: str) -> int:
+        """In bytes on disk, without reading it; 0 if it is not there."""
+        try:
+            return os.path.getsize(self._prefix + path)
+        except OSError:
+            return 0
+
     def real(self, path: str) -> str:
         """Where `path` leads once links are followed; it starts with `..` outside the base."""
         folder = posixpath.dirname(path)
