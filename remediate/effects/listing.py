@@ -17,6 +17,7 @@ _SPRAWLING_LINES = 250
 _COMPOSE = re.compile(r"docker.compose\b")  # mostly of a developer's own containers
 _MENU_COMMENTS = 3
 _COMMENT = re.compile(r"(?m)(?:^|\s)# +(?!\d|[Ss]tep)\S")
+_SEQUENCE = re.compile(r"(?m)^fi\b|^git add .*\ngit commit ")  # run from top to bottom
 
 
 def is_handbook(reading: Reading, actions: list[Action], purpose: Purpose) -> bool:
@@ -82,4 +83,5 @@ def _is_for_show(reading: Reading, block: Block, purpose: Purpose, *, in_step: b
 
 def _is_menu(block: Block) -> bool:
     """A fence of commands to choose from, each under a comment of its own."""
-    return block.kind == "fence" and len(_COMMENT.findall(block.text)) >= _MENU_COMMENTS
+    is_commented = block.kind == "fence" and len(_COMMENT.findall(block.text)) >= _MENU_COMMENTS
+    return is_commented and not _SEQUENCE.search(block.text)

@@ -123,7 +123,8 @@ class Prose:
         )
         before = self._main_clause(self.around(end, end)[0])
         is_marked = self.lexicon.has("advice", before) or self.lexicon.has("example", before)
-        return is_marked or any(endings) or self._negates(before[-_LEAD_IN:])
+        near = before if self.lexicon.has("bans_a_list", before) else before[-_LEAD_IN:]
+        return is_marked or any(endings) or self._negates(near)
 
     @property
     def shows_what_follows(self) -> bool:

@@ -53,6 +53,7 @@ def test_words_that_only_sound_like_edits(step):
         "Ask which one to take, then implement it.",
         "Output: the findings, as `REVIEW.md`.",
         "Correct the typos.",
+        "**Create Findings Document**",
         "Swap in the preferred term.",
         "Go on.\n\n## Pass 3: Resolve\n\nSee the table.",
         "Bring the docs into line with the code.",
