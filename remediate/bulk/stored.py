@@ -3,7 +3,6 @@
 import hashlib
 import sys
 from collections.abc import Set
-from typing import Any
 
 from cattrs import Converter
 from cattrs.cols import (
@@ -21,11 +20,7 @@ _CONVERTER.register_structure_hook_factory(is_namedtuple, namedtuple_dict_struct
 # Equal texts are shared, so a skill that a thousand repositories hold is in memory once.
 _CONVERTER.register_structure_hook_func(lambda kind: kind is str, lambda text, _: sys.intern(text))
 
-from_json = _CONVERTER.structure
-
-
-def to_json(value: object) -> Any:
-    return _CONVERTER.unstructure(value)
+from_json, to_json = _CONVERTER.structure, _CONVERTER.unstructure
 
 
 def digest(*parts: str) -> str:

@@ -21,7 +21,6 @@ class Purpose(NamedTuple):
     inspects: bool
     is_invoked: bool  # people start it by name
     text: str  # its name and description, in lower case
-    names_a_document: bool
     job: tuple[str, ...]  # the kinds of action that both its name and its description speak of
 
 
@@ -71,7 +70,6 @@ def purpose_of(skill: Skill, lexicon: Lexicon) -> Purpose:
         inspection is not None or is_corroborated or is_confined,
         is_invoked,
         f"{name} {written.lower()}",
-        lexicon.has("document", does),
         () if topic or (inspection and not described) else _job(lexicon, name, written.lower()),
     )
 
@@ -80,12 +78,14 @@ def _job(lexicon: Lexicon, name: str, text: str) -> tuple[str, ...]:
     if local.is_harmless_name(name) or lexicon.has("knowledge_name", name):
         return ()
     named = (kind for kind in KINDS if lexicon.has(f"job_{kind}", name))
-    # Code is migrated and tools are installed too, so these two need their object.
-    agrees = {
-        "data": lexicon.has("about_data", text) and not lexicon.has("throw_away", text),
-        "device": lexicon.has("about_device", text),
-    }
-    return tuple(kind for kind in named if agrees.get(kind, lexicon.has(f"names_{kind}", text)))
+    return tuple(kind for kind in named if _speaks_of(lexicon, kind, text))
+
+
+def _speaks_of(lexicon: Lexicon, kind: str, text: str) -> bool:
+    """Code is migrated and tools are installed too, so those two kinds need their object."""
+    if kind == "data":
+        return lexicon.has("about_data", text) and not lexicon.has("throw_away", text)
+    return lexicon.has("about_device" if kind == "device" else f"names_{kind}", text)
 
 
 def _name_evidence(skill: Skill) -> Evidence:

@@ -14,7 +14,7 @@ def says_not_to_ask(facts: Facts) -> int:
     lexicon, summary = facts.reading.lexicon, facts.skill.summary
     if lexicon.has("unattended_summary", summary.text.lower()):
         return summary.line
-    if all(action.gate for action in facts.actions[:1]) and facts.actions:
+    if facts.actions and facts.actions[0].gate:
         return 0  # it asks before it acts, so any "do not ask" is about something else
     for prose in _candidates(facts):
         for start in waivers(prose, 0, len(prose.low)):

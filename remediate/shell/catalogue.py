@@ -8,7 +8,17 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
-__all__ = ["Rule", "is_preview", "judge", "operands", "programs", "rules", "shortest", "triggers"]
+__all__ = [
+    "Rule",
+    "is_preview",
+    "judge",
+    "operands",
+    "programs",
+    "rules",
+    "shortest",
+    "stops",
+    "triggers",
+]
 
 _DRY_RUN = (
     "--server-dry-run",
@@ -55,13 +65,13 @@ def operands(command: Command) -> list[str]:
 
 def programs() -> list[str]:
     """The name of each program that has a rule."""
-    return sorted(name for name in sections() if name != "*" and _stops(name))
+    return sorted(name for name in sections() if name != "*" and stops(name))
 
 
 def rules(holding: str = "") -> list[Rule]:
     """Every rule that asks or denies, once; of the entries whose text holds this."""
     names = (name for name, text in sections().items() if holding in text)
-    return list({rule.id: rule for name in names for rule in _stops(name)}.values())
+    return list({rule.id: rule for name in names for rule in stops(name)}.values())
 
 
 def triggers(names: "Iterable[str] | None" = None) -> dict[str, set[str]]:
@@ -76,7 +86,7 @@ def triggers(names: "Iterable[str] | None" = None) -> dict[str, set[str]]:
     for name in [*(programs() if names is None else names), "*"]:
         own = entry(name).name
         if own not in by_entry:
-            by_entry[own] = shortest({w for rule in _stops(name) for w in _needed(rule, everyday)})
+            by_entry[own] = shortest({w for rule in stops(name) for w in _needed(rule, everyday)})
         if by_entry[own]:
             found[name.strip("*")] = by_entry[own]
     return found
@@ -91,7 +101,7 @@ def shortest(words: set[str]) -> set[str]:
     return kept
 
 
-def _stops(program: str) -> list[Rule]:
+def stops(program: str) -> list[Rule]:
     return [rule for rule in entry(program).rules if rule.verdict != "pass"]
 
 

@@ -106,8 +106,10 @@ def is_harmless_name(*names: str) -> bool:
 
 def kind_of_name(*names: str) -> str:
     """The kind of action that names such as `deploy-prod` or `send_message` tell of, or ""."""
-    if is_harmless_name(*names):
-        return ""
+    return "" if is_harmless_name(*names) else _kind_in(*names)
+
+
+def _kind_in(*names: str) -> str:
     words = _words(names)
     return next((kind for kind in _NAMED_KINDS if not _classes()[kind].isdisjoint(words)), "")
 
@@ -130,8 +132,7 @@ def goes_ahead(command: Command) -> bool:
 def kind_of_real_run(command: Command) -> str:
     """What a program does once it is out of its dry run, as far as its words tell."""
     flags = [word for word in command.args if word.startswith("--")]
-    words = _words((command.script or command.program, *operands(command)[:3], *flags))
-    return next((k for k in _NAMED_KINDS if not _classes()[k].isdisjoint(words)), "deploy")
+    return _kind_in(command.script or command.program, *operands(command)[:3], *flags) or "deploy"
 
 
 def is_changing_name(*names: str) -> bool:

@@ -7,7 +7,7 @@ from typing import NoReturn
 from remediate.errors import RemediateError
 from remediate.model import Commit, FileChange
 from remediate.write.commits import check_identity, differing, ignored, make_commits
-from remediate.write.files import folders_above
+from remediate.write.files import enclosing_folders
 from remediate.write.git import git
 
 
@@ -43,7 +43,7 @@ def create_branch(base: Path, name: str, parent: str, commits: Sequence[Commit])
 
 
 def _check_repository(base: Path, changes: Sequence[FileChange]) -> None:
-    folders = map(PurePosixPath, folders_above(change.path for change in changes))
+    folders = map(PurePosixPath, enclosing_folders(change.path for change in changes))
     inner = sorted(folder for folder in folders if (base / folder / ".git").exists())
     if (base / ".git").exists():
         if inner:

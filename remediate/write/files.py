@@ -4,10 +4,11 @@ import os
 import stat
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import NamedTuple
 
 from remediate.errors import RemediateError
+from remediate.skills.tree import folders_above
 
 
 class Content(NamedTuple):
@@ -28,9 +29,9 @@ def check_path(base: Path, name: str) -> Path:
     return path
 
 
-def folders_above(paths: Iterable[str]) -> list[str]:
+def enclosing_folders(paths: Iterable[str]) -> list[str]:
     """Every folder above the given files, deepest first."""
-    folders = {str(folder) for path in paths for folder in PurePosixPath(path).parents[:-1]}
+    folders = {folder for path in paths for folder in folders_above(path) if folder}
     return sorted(folders, reverse=True)
 
 

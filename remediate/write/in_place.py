@@ -14,7 +14,7 @@ from remediate.write.files import (
     Content,
     check_path,
     discard_staged,
-    folders_above,
+    enclosing_folders,
     read,
     replace_all,
 )
@@ -32,7 +32,7 @@ def write_in_place(base: Path, changes: Sequence[FileChange]) -> None:
         except BaseException:
             _take_back(journal)
             raise
-    _remove_empty(base, folders_above(e.path for e in record.entries if e.after is None))
+    _remove_empty(base, enclosing_folders(e.path for e in record.entries if e.after is None))
 
 
 def undo(path: Path) -> list[str]:
@@ -95,7 +95,7 @@ def _record(base: Path, changes: Sequence[FileChange]) -> Record:
         if now.text != change.before:
             raise RemediateError(f"{change.path} has changed since it was read; run again")
         entries.append(Entry(change.path, change.before, change.after, now.mode))
-    folders = folders_above(change.path for change in changes)
+    folders = enclosing_folders(change.path for change in changes)
     return Record(
         str(base), entries, [folder for folder in folders if not (base / folder).exists()]
     )

@@ -9,7 +9,7 @@ from remediate.effects.defences.permissions import covers
 from remediate.effects.effect import rule_for
 from remediate.effects.facts import Facts
 from remediate.model import Finding
-from remediate.shell.catalogue import operands
+from remediate.shell.catalogue import operands, stops
 from remediate.shell.commands import Command, read_commands
 from remediate.shell.entries import entry
 from remediate.shell.local import is_known
@@ -61,8 +61,7 @@ def _leading(command: Command) -> list[str]:
 
 @cache
 def _examples(program: str) -> list[Command]:
-    stopped = (rule for rule in entry(program).rules if rule.verdict != "pass")
-    return [command for rule in stopped for command in read_commands(rule.example)]
+    return [command for rule in stops(program) for command in read_commands(rule.example)]
 
 
 def _rule_for(command: Command, risky: list[Command]) -> list[str]:

@@ -49,7 +49,8 @@ def _same_run(reading: Reading, actions: list[Action]) -> Iterator[Action]:
     steps, block_at = reading.steps, reading.outline.block_at
     first = last = actions[0]
     block = block_at(first.line)
-    run = (a for a in actions if steps.entry(block_at(a.line)) == steps.entry(block))
+    entry = steps.entry(block)
+    run = (a for a in actions if steps.entry(block_at(a.line)) == entry)
     for action in run:
         # A later confirmation is a decision of its own, and what is far ahead cannot be shown yet.
         asks = block.end < action.gate_line <= action.line and action.gate_line != first.gate_line
