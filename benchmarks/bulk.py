@@ -12,7 +12,6 @@ import argparse
 import json
 import os
 import random
-import resource
 import shutil
 import subprocess
 import sys
@@ -21,7 +20,9 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
-SAMPLES = Path(__file__).resolve().parent.parent / "sample_skills/project/.claude/skills"
+from trees import SAMPLES
+from usage import children_cpu, megabytes
+
 REMEDIATE = str(Path(sys.executable).with_name("remediate"))
 BRANCH = "remediate/harden-skills"
 JOBS = "8"
@@ -65,7 +66,7 @@ class Cost(NamedTuple):
 
 
 def make_remotes(folder: Path, number: int) -> None:
-    skills = sorted(SAMPLES.iterdir())
+    skills = sorted((SAMPLES / "project/.claude/skills").iterdir())
     for index in range(number):
         chance = random.Random(index)
         files = {f"src/part{n // 10}/f{n}.py": chance.randbytes(1000).hex() for n in range(30)}
@@ -81,24 +82,9 @@ def make_remotes(folder: Path, number: int) -> None:
         subprocess.run(command, input=script.encode(), check=True)
 
 
-def megabytes_of(pid: int) -> float:
-    """Of a process and all below it, with shared pages counted once."""
-    try:
-        lines = Path(f"/proc/{pid}/smaps_rollup").read_text().splitlines()
-        files = list(Path(f"/proc/{pid}/task").glob("*/children"))
-        children = [int(child) for file in files for child in file.read_text().split()]
-    except OSError:
-        return 0
-    own = sum(int(line.split()[1]) for line in lines if line.startswith("Pss:")) / 1000
-    return own + sum(map(megabytes_of, children))
-
-
 def measure(folder: Path, *commands: list[str]) -> Cost:
-    def cpu() -> float:
-        return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-
     os.sync()
-    start, cpu_before, peak = time.monotonic(), cpu(), 0.0
+    start, cpu_before, peak = time.monotonic(), children_cpu(), 0.0
     for command in commands:
         with (folder / "log").open("w") as log:
             process = subprocess.Popen(command, cwd=folder, stdout=log, stderr=log)
@@ -106,10 +92,10 @@ def measure(folder: Path, *commands: list[str]) -> Cost:
             try:
                 process.wait(0.5)
             except subprocess.TimeoutExpired:
-                peak = max(peak, megabytes_of(process.pid))
+                peak = max(peak, megabytes(process.pid))
         if process.returncode:
             sys.exit(f"{' '.join(command)} failed:\n{(folder / 'log').read_text()[-2000:]}")
-    return Cost(time.monotonic() - start, cpu() - cpu_before, peak)
+    return Cost(time.monotonic() - start, children_cpu() - cpu_before, peak)
 
 
 def run_bulk(folder: Path) -> Cost:

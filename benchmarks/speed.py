@@ -14,13 +14,13 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
 import trees
+from usage import children_cpu, megabytes
 
 PROGRAMS = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
 DIFF = ("remediate", "diff", ".")
@@ -136,36 +136,22 @@ def run(job: Job, *, watch: bool = False) -> Run:
     if program is None:
         sys.exit(f"{job.command[0]} is not installed; run `pip install -e '.[bench]'`")
     with tempfile.TemporaryFile() as output:
-        peak, used, start = 0.0, _children_cpu(), time.perf_counter()
+        peak, used, start = 0.0, children_cpu(), time.perf_counter()
         command = [program, *job.command[1:]]
         process = subprocess.Popen(
             command, cwd=job.folder, stdin=subprocess.DEVNULL, stdout=output, stderr=output
         )
         while watch and process.poll() is None:
-            peak = max(peak, _megabytes(process.pid))
+            peak = max(peak, megabytes(process.pid))
             time.sleep((time.perf_counter() - start) / 100)
         status = process.wait()
-        done = Run(time.perf_counter() - start, _children_cpu() - used, peak)
+        done = Run(time.perf_counter() - start, children_cpu() - used, peak)
         # 1 is how `--check` and the peers say that they found something.
         if status not in (0, int("--check" in command or job.command in (AGNIX, SKILLSAW))):
             output.seek(0)
             sys.exit(f"{job.label} ended with {status}: {output.read()[-500:].decode()}")
     job.reset()
     return done
-
-
-def _children_cpu() -> float:
-    times = os.times()
-    return times.children_user + times.children_system
-
-
-def _megabytes(pid: int | str) -> float:
-    """Of a process and its children, with the pages that they share counted once."""
-    with suppress(OSError, IndexError):
-        own = Path(f"/proc/{pid}/smaps_rollup").read_text().split("\nPss:")[1].split()[0]
-        children = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
-        return int(own) * 1024 / 1e6 + sum(map(_megabytes, children))
-    return 0.0
 
 
 def measure(row: Row, *, quick: bool) -> str:
