@@ -5,7 +5,6 @@ from functools import lru_cache
 from typing import Any
 
 import yaml
-from frontmatter.default_handlers import YAMLHandler
 
 from remediate.errors import UnreadableError
 
@@ -20,7 +19,7 @@ _NEEDS_QUOTES = re.compile(r"[{}\[\]*&#!|>%@`]|: ")
 @lru_cache(maxsize=256)  # an edit is read back several times; nothing changes the values
 def _load(source: str) -> dict[str, Any] | None:
     try:
-        values = YAMLHandler().load(source, Loader=yaml.CBaseLoader)
+        values = yaml.load(source, Loader=yaml.CBaseLoader)
     except yaml.YAMLError:
         return None
     if values is None:
