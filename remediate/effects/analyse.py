@@ -2,7 +2,8 @@
 
 from functools import lru_cache
 
-from remediate.effects.classify import against_read_only, declaration_in, for_read_only
+from remediate.effects.approvals import approved_actions
+from remediate.effects.classify import against_read_only, declaration_in, for_read_only, only_looks
 from remediate.effects.commands import Follower
 from remediate.effects.facts import Edit, Facts, Standing
 from remediate.effects.gates import with_gates
@@ -23,6 +24,8 @@ def analyse(skill: Skill, follower: Follower) -> Facts:
     purpose = purpose_of(skill, reading.lexicon)
     found = survey(reading, follower)
     found.actions += job_actions(reading, purpose.job, found.actions)
+    if not any(action.is_live_step and action.kind != "write" for action in found.actions):
+        found.actions += approved_actions(reading, purpose)
     handbook = is_handbook(reading, found.actions, purpose)
     is_reference = handbook or bool(purpose.knowledge and not (reading.steps.all or purpose.job))
     may_lock = not (purpose.knowledge or purpose.surely_changes)
@@ -30,6 +33,8 @@ def analyse(skill: Skill, follower: Follower) -> Facts:
     if declaration:
         purpose = purpose._replace(inspects=True, changes=())
         _drop_advice(found)
+    if may_lock and purpose.is_invoked and only_looks(reading, found):
+        purpose = purpose._replace(inspects=True)
     may_lock = may_lock and purpose.inspects and not (purpose.changes or found.edits)
     for link in links(reading, follower) if may_lock or not is_reference else ():
         if may_lock or link.is_followed:

@@ -13,6 +13,7 @@ from remediate.skills.skill import Skill, quote
 
 _SENTENCE_END = re.compile(r"(?<=[.;]) ")
 _DOUBTS = (("offers_edits", "it may go on to edit"), ("sub_step", "it is a step of other work"))
+_MANY_COMMANDS = 4
 _SHORT_LINES = 30  # so short a skill is its one task, however it is laid out
 
 
@@ -44,6 +45,12 @@ def declaration_in(reading: Reading, skill: Skill, *, is_expected: bool) -> Evid
     return None
 
 
+def only_looks(reading: Reading, found: Survey) -> bool:
+    """Whether it is mostly commands, all of them known, and a word about what it answers."""
+    is_known = len(reading.runs) >= _MANY_COMMANDS and not found.unknown
+    return is_known and reading.lexicon.has("answers", reading.text)
+
+
 def against_read_only(
     purpose: Purpose, found: Survey, actions: list[Action], *, is_handbook: bool
 ) -> Verdict | None:
@@ -60,7 +67,7 @@ def against_read_only(
     if found.opaque:
         reason = "it relies on a file that cannot be read"
         return Verdict(SkillClass.UNKNOWN, reason, tuple(found.opaque))
-    if actions:
+    if actions and not purpose.is_invoked:
         listed = tuple(action.evidence for action in actions[:3])
         return Verdict(SkillClass.UNKNOWN, "it lists risky commands that the model may run", listed)
     return None

@@ -18,7 +18,8 @@ from remediate.skills.skill import quote
 from remediate.skills.tree import Tree, is_within, join
 
 _MAX_DEPTH = 4  # of scripts that start scripts
-_RUNNABLE = re.compile(r"[a-z][\w.:+-]*|.+[/.].+")  # not a slash command, nor a line of prose
+# Not a slash command, a line of prose, or a file of variables.
+_RUNNABLE = re.compile(r"(?:[a-z][\w.:+-]*|.+[/.].+)(?<!\.env)")
 _SUBCOMMAND = re.compile(r"\+?[a-z]+(?:[:-][a-z]+)*")
 _SHEBANG = re.compile(r"\ufeff?#!.*\b(python|(?:ba|z|da)?sh)")
 _LANGUAGES = {".sh": "sh", ".bash": "sh", ".zsh": "sh", ".py": "python"}

@@ -10,7 +10,7 @@ from itertools import islice
 from remediate.effects import limits
 from remediate.effects.facts import Action, Standing
 from remediate.effects.prose import Prose
-from remediate.effects.reading import Reading
+from remediate.effects.reading import UNMARKED, Reading
 from remediate.effects.steps import Role
 from remediate.model import Layer
 from remediate.skills.outline import MARKER, Block
@@ -88,7 +88,7 @@ def _rank(reading: Reading, start: int, gate: _Gate) -> tuple[int, ...]:
 
 
 def _gates(reading: Reading) -> Iterator[_Gate]:
-    outline, lexicon = reading.outline, reading.lexicon
+    outline = reading.outline
     for block in outline.ours:
         if (ours := _OUR_MARKER.search(block.text)) and TOOL in block.text:
             quota = Counter({k: int(n) for k, n in re.findall(r"([\w-]+)=(\d{1,6})", ours[1])})
@@ -101,20 +101,26 @@ def _gates(reading: Reading) -> Iterator[_Gate]:
                 near = outline.blocks[block.index : block.index + _FOLLOWING_BLOCKS]
                 own = [b.text for b in near if b is block or _belongs_to(b, block)]
                 yield _Gate(block, Layer.CHECKPOINT, " ".join([block.section.title, *own]).lower())
-        if block.kind == "fence" and block.language in ("", "text"):
-            prompts = (line for line in block.text.lower().split("\n") if "/n" in line)
-            if prompt := next((line for line in prompts if lexicon.has("yes_or_no", line)), None):
-                yield _Gate(block, Layer.SENTENCE, prompt)
-        if block.kind in ("paragraph", "row"):
-            prose = reading.prose(block)
-            found = lexicon.spans("confirm", prose.low)
-            if not found and block.ends_in_colon and reading.question_at(block):
-                found = lexicon.spans("asks", prose.low)
-            for start, end in found:
-                sentence, question = prose.sentence(start, end), reading.question_at(block).lower()
-                stretch = (0, len(prose.low)) if question else prose.bounds(start, end)
-                if not waivers(prose, *stretch):
-                    yield _Gate(block, Layer.SENTENCE, f"{question} {sentence}".strip())
+        for text in confirmations_in(reading, block):
+            yield _Gate(block, Layer.SENTENCE, text)
+
+
+def confirmations_in(reading: Reading, block: Block) -> Iterator[str]:
+    """The words, in lower case, of each that is only a sentence."""
+    lexicon = reading.lexicon
+    if block.kind == "fence" and block.language in UNMARKED:
+        prompts = (line for line in block.text.lower().split("\n") if "/n" in line)
+        yield from islice((line for line in prompts if lexicon.has("yes_or_no", line)), 1)
+    if block.kind in ("paragraph", "row"):
+        prose = reading.prose(block)
+        found = lexicon.spans("confirm", prose.low)
+        if not found and block.ends_in_colon and reading.question_at(block):
+            found = lexicon.spans("asks", prose.low)
+        for start, end in found:
+            sentence, question = prose.sentence(start, end), reading.question_at(block).lower()
+            stretch = (0, len(prose.low)) if question else prose.bounds(start, end)
+            if not waivers(prose, *stretch):
+                yield f"{question} {sentence}".strip()
 
 
 def waivers(prose: Prose, first: int, last: int) -> list[int]:

@@ -103,7 +103,9 @@ class Prose:
         """Whether inline code is something to run, and not something that is talked about."""
         before, after = self.around(start, end)
         has = self.lexicon.has
-        if has("described", after) and not has("run_verb", before):
+        is_file = " " not in self.low[start:end] and not self.low.startswith("`./", start)
+        is_entry = is_file and not before.strip() and after.startswith((" —", " –", " - "))
+        if (is_entry or has("described", after)) and not has("run_verb", before):
             return False
         return has("run_verb", before) or has("run", before) or has("run_after", after)
 

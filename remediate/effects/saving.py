@@ -4,7 +4,7 @@ import re
 
 from remediate.effects.reading import Order, Reading
 from remediate.shell import local
-from remediate.skills.outline import Item, Section
+from remediate.skills.outline import Block, Item, Section
 
 _IN_PATH = r"[^\s`\"'(（「：:，*]"
 _DOCUMENT = re.compile(rf"(?<!{_IN_PATH}){_IN_PATH}+\.(?:mdx?|rst|adoc|html|docx|pdf)\b(?!\]\()")
@@ -15,7 +15,7 @@ _EXAMPLE = re.compile(
     r"\((?:e\.g\.|for example|such as|例)[^)]{0,999}\)|\[[^\]]{0,999}\]\([^)]{0,999}\)"
 )
 _WORKING_FILE = re.compile(
-    r"\b(?:logs?|state|progress|todo|changelog|readme)\.|(?:^|/)(?:logs?|[\w-]*state|tests?|\.(?!claude|github|\.|/)[\w-]+)/",
+    r"\b(?:logs?|state|progress|todo|changelog|readme)\.|(?:^|/)(?:logs?|[\w-]*state|tests?|\.(?!claude|github|\.|/)[\w-]+)/(?!docs?/)",
     re.I,
 )
 _AGENT_FILE = re.compile(
@@ -97,6 +97,17 @@ def saved_document(reading: Reading, order: Order) -> str:
     if len(paths) > 1:
         return "{files}"
     return paths[0] if is_whole else "{path}"
+
+
+def file_asked_about(reading: Reading, block: Block, confirmation: str) -> tuple[str, str]:
+    """The kind of action and the file, if a confirmation is about saving one; or else two ""."""
+    has = reading.lexicon.has
+    paths = [path for path in _paths(reading.prose(block).text) if path.lower() in confirmation]
+    if not paths or not has("names_write", confirmation):
+        return "", ""
+    if has("agent_file", paths[0].lower()):
+        return "agent-config", paths[0]
+    return ("", "") if _is_scratch(reading, paths[0]) else ("write", paths[0])
 
 
 def _opens(reading: Reading, order: Order) -> bool:

@@ -11,6 +11,7 @@ from remediate.shell import local
 from remediate.skills.outline import Block
 
 _FULL_NAME = re.compile(r"\bmcp__[\w-]+__([\w-]+)")
+_NAMED_TOOL = re.compile(r"(?<=`)([a-z]+(?:_[a-z]+)+)(?=` (?:MCP )?tool\b)")
 _BARE_CALL = re.compile(r"([a-z]+(?:_[a-z]+)+)(?=\()")
 
 
@@ -36,11 +37,13 @@ def tool_actions(reading: Reading) -> list[Action]:
 
 
 def _mentions(reading: Reading) -> Iterator[tuple[Block, re.Match[str]]]:
-    """A tool's full name; or its own alone, where a step's fence is a call of it."""
-    if "mcp" not in reading.document.text and "MCP" not in reading.document.text:
+    """A tool's full name; or its own alone, where a step calls it a tool or its fence calls it."""
+    if not any(word in reading.document.text for word in ("mcp", "MCP", "` tool")):
         return
     for block in reading.outline.blocks:
         if "mcp__" in block.text:
             yield from ((block, tool) for tool in _FULL_NAME.finditer(reading.prose(block).text))
         elif block.kind == "fence" and block.language in UNMARKED and reading.steps.at(block.line):
             yield from ((block, tool) for tool in [_BARE_CALL.match(block.text)] if tool)
+        elif " tool" in block.text and reading.steps.at(block.line):
+            yield from ((block, tool) for tool in _NAMED_TOOL.finditer(reading.prose(block).text))

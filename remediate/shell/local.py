@@ -143,7 +143,7 @@ def kind_of_tool(name: str) -> str:
     """The same for an MCP tool, which acts on another system even when it only creates."""
     if not is_changing_name(name):
         return kind_of_name(name)
-    return "push" if "pull_request" in name and "comment" not in name else "send"
+    return "push" if name.endswith("pull_request") else "send"
 
 
 def _words(names: tuple[str, ...]) -> list[str]:

@@ -18,6 +18,7 @@ def after_checkpoint(text):
         ("deploy", "Deploy the site.", "Deploy:\n   ```sh\n   make go\n   ```", "{environment}"),
         ("deploy", "Deploy the site.", "Run `docker compose up -d`.", "{environment}"),
         ("deploy-web", "Deploy the site.", "Get the user's approval, then apply", "{environment}"),
+        ("deploy", "Deploy the bot.", "Run `./restart.sh`.", "{environment}"),
         ("flash", "Flash the board.", "Flash it:\n   ```sh\n   cargo run\n   ```", "{device}"),
         ("clean-up", "Delete merged branches.", "Run `git branch -d <name>`.", "Delete"),
         ("migrate", "Migrate the database.", "Run `npm run db:migrate`.", "{database}"),

@@ -253,6 +253,12 @@ def test_the_question_is_specific_and_inert(step, question):
         "1. Report:\n   - Open PR for this branch\n",
         "1. Create files:\n   - `a.ts`\n   - `b.json`\n   - `notes.md`\n",
         "1. Copy the file to the board and push it.\n",
+        "1. Run `source ./.deploy.env`.\n",
+        "1. Look at these:\n   - `src/reply_agent.py` — the prompt\n",
+        "1. Run `python3 tools/release.py version`.\n",
+        "1. Run `pnpm docker:up`.\n2. Run `alembic upgrade head`.\n",
+        "此命令将：\n\n1. 运行 `git push`。\n",
+        "절차는 `.claude/skills/a/SKILL.md` 와 같은 파일을 쓴다.\n",
         "1. Ask with AskUserQuestion whether to proceed.\n2. Run `git push`.\n",
     ],
 )
@@ -273,6 +279,12 @@ def test_no_question(body):
         "1. Run `./reap.ts`.\n2. Edit the list.\n3. Commit it.\n4. Run `./reap.ts --delete`.\n",
         "1. Test.\n2. Run: terraform apply tfplan\n",
         "1. Test.\n2. Push to the feature branch.\n",
+        "1. Test.\n2. File issues for the worst.\n",
+        "1. Test.\n2. Use the `publish_game` tool.\n",
+        "1. Test.\n2. Commit + push\n",
+        "## Paso 1: Probar\n\n## Paso 2: Enviar\n\n```sh\nnpm publish\n```\n",
+        "## Draft\n\n1. Think.\n\n## Save\n\nSave to `specs/a.md`.\n\n## Other\n\n1. Rest.\n",
+        "1. Think.\n2. Save it to `.kit/docs/adr.md`.\n",
         "1. Go:\n\n```sh\n# Name\nif true; then B=a\nfi\n# Look\ngit log\n# Share\ngit push\n```\n",
         "1. Go:\n\n```sh\n# Keep\ngit add .\ngit commit -m a\n# Look\nls\n# Share\ngit push\n```\n",
         "1. Commit to `main` and push. The site then builds.\n",
@@ -300,6 +312,11 @@ def test_one_new_question(body):
 def test_a_question_for_the_failing_case_is_not_the_one_upgraded():
     steps = "1. If the checks fail, ask the user whether to proceed.\n2. Run `gh pr merge`.\n"
     assert Result(skill(steps)).checkpoints[0].startswith("2. ")
+
+
+@pytest.mark.parametrize("step", ["Final confirmation", "最终确认", "最終確認を行う"])
+def test_a_step_that_is_the_final_confirmation_is_upgraded(step):
+    assert Result(skill(f"1. {step}\n2. Run `git push`.\n")).report.risks[0].now.layer == 1
 
 
 def test_a_yes_or_no_prompt_in_a_fence_is_upgraded():
@@ -411,6 +428,8 @@ def test_a_handbook_is_reported_and_not_edited():
         ("", "Invoking this command is the approval.\n\n", {}),
         ("", "Proceed without further confirmation.\n\n", {}),
         ("", "Nobody is there to answer.\n\n", {}),
+        ("", "Report back to the orchestrator.\n\n", {}),
+        ("", "PR 을 확인 없이 만든다.\n\n", {}),
         ("", "You are an agent spawned to ship one fix.\n\n", {}),
         ("", "", {".github/workflows/n.yml": '- run: claude -p "/x"\n'}),
         ("", "", {".claude/commands/all.md": "Do not ask the user.\n\n1. Run `/x`.\n"}),

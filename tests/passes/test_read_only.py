@@ -32,6 +32,7 @@ def test_a_command_with_no_header_gets_one_with_only_our_key():
         "Look for scripts that run `git push --force`.",
         "Write up the findings in the chat.",
         "Make no changes to the code.",
+        "**Fix** — propose the smallest one.",
         "Run `git stash list 2>/dev/null`.",
     ],
 )
@@ -127,12 +128,30 @@ def test_a_skill_named_for_an_action_is_not_locked_on_its_description_alone():
     ("description", "header"),
     [
         ("How are my jobs doing?", ""),
+        ("Quick overview of all episodes.", ""),
+        ("Think through the consequences.", ""),
+        ("로그 검색 — 자주 쓰는 쿼리", ""),
+        ("檢查分支狀態、同步狀態。", ""),
         ("Given an issue, find earlier reports.", ""),
         ("A second pair of eyes.", "context: fork\nagent: Explore\n"),
     ],
 )
 def test_other_signs_that_it_only_inspects(description, header):
     assert Result(skill(BODY, description, header)).is_locked
+
+
+def test_a_command_that_only_looks_needs_no_telling_description():
+    path, looks = ".claude/commands/morning.md", "git status\ngit log\ngh pr list\n"
+    text = f"Start the day.\n\n```sh\n{looks}%s\n```\n\nReport what you see.\n"
+    assert "NotebookEdit" in Result(None, {path: text % "gh run list"}).files[path]
+    assert_unchanged(None, {path: text % "frobnicate all --now"})
+    assert_unchanged(None, {path: text % "git pull"})
+
+
+def test_a_remedy_in_an_aside_holds_back_only_the_lock_of_a_skill_that_loads_itself():
+    body = f"1. {BODY}\n## Troubleshooting\n\n```sh\nkubectl rollout restart deploy/a\n```\n"
+    assert Result(skill(body, REVIEW, "disable-model-invocation: true\n")).is_locked
+    assert_unchanged(skill(body, REVIEW))
 
 
 def test_tips_with_no_procedure_are_knowledge():

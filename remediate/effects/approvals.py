@@ -1,0 +1,56 @@
+"""What an author has the user approve is an action, whatever program or words carry it out.
+
+4. Ask for confirmation.        Ask: "May I write this to `docs/plan.md`?"
+5. Post the thread.
+"""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from remediate.effects.facts import INFERRED, Action, Standing
+from remediate.effects.gates import confirmations_in
+from remediate.effects.purpose import Purpose
+from remediate.effects.reading import Reading
+from remediate.effects.saving import file_asked_about
+from remediate.effects.standing import standing_at
+from remediate.effects.steps import MAIN_PATH, Step, headline
+from remediate.model import KINDS
+
+
+def approved_actions(reading: Reading, purpose: Purpose) -> list[Action]:
+    """For a skill in which nothing outward was found otherwise."""
+    return list(_approved_steps(reading, purpose)) or list(_approved_files(reading))
+
+
+def _approved_steps(reading: Reading, purpose: Purpose) -> Iterator[Action]:
+    """The step after a go-ahead, if the description speaks of what its title names."""
+    has = reading.lexicon.has
+    kinds = [kind for kind in KINDS if has(f"names_{kind}", purpose.text)]
+    for asking, step in pairwise(reading.steps.all if kinds or purpose.job else ()):
+        title = headline(step.title)
+        named = [kind for kind in kinds if has(f"title_{kind}", title)] or purpose.job
+        is_next = asking.procedure == step.procedure and not has("preparing", title)
+        if named and is_next and _asks_to_go_ahead(reading, asking):
+            block = reading.outline.block_at(step.line)
+            if reading.is_meant(block) and (standing := standing_at(reading, block, "")):
+                evidence = reading.document.evidence(step.line)
+                yield Action(named[0], evidence, step.line, standing, effect=INFERRED)
+                return
+
+
+def _asks_to_go_ahead(reading: Reading, step: Step) -> bool:
+    has, blocks = reading.lexicon.has, reading.outline.between(step.line, step.end)
+    said = (text for block in blocks for text in confirmations_in(reading, block))
+    return any(has("go_ahead", text) and not has("if_anywhere", text) for text in said)
+
+
+def _approved_files(reading: Reading) -> Iterator[Action]:
+    for block in reading.outline.blocks:
+        if ".md" not in block.text or reading.steps.role(block.section) not in MAIN_PATH:
+            continue
+        for text in confirmations_in(reading, block):
+            kind, path = file_asked_about(reading, block, text)
+            if kind and reading.is_meant(block):
+                evidence = reading.document.evidence(block.line)
+                yield Action(kind, evidence, block.line, Standing.LIVE, subject=path, effect="save")
+                break
