@@ -67,7 +67,7 @@ def against_read_only(
     if found.opaque:
         reason = "it relies on a file that cannot be read"
         return Verdict(SkillClass.UNKNOWN, reason, tuple(found.opaque))
-    if actions and not purpose.is_invoked:
+    if actions:
         listed = tuple(action.evidence for action in actions[:3])
         return Verdict(SkillClass.UNKNOWN, "it lists risky commands that the model may run", listed)
     return None

@@ -148,10 +148,9 @@ def test_a_command_that_only_looks_needs_no_telling_description():
     assert_unchanged(None, {path: text % "git pull"})
 
 
-def test_a_remedy_in_an_aside_holds_back_only_the_lock_of_a_skill_that_loads_itself():
+def test_a_risky_remedy_in_an_aside_holds_the_lock_back():
     body = f"1. {BODY}\n## Troubleshooting\n\n```sh\nkubectl rollout restart deploy/a\n```\n"
-    assert Result(skill(body, REVIEW, "disable-model-invocation: true\n")).is_locked
-    assert_unchanged(skill(body, REVIEW))
+    assert_unchanged(skill(body, REVIEW, "disable-model-invocation: true\n"))
 
 
 def test_tips_with_no_procedure_are_knowledge():
