@@ -20,6 +20,7 @@ from remediate.skills.tree import Tree, is_within, join
 _MAX_DEPTH = 4  # of scripts that start scripts
 # Not a slash command, a line of prose, or a file of variables.
 _RUNNABLE = re.compile(r"(?:[a-z][\w.:+-]*|.+[/.].+)(?<!\.env)")
+_LOOKING = frozenset({"--help", "--dry-run", "--check", "--list"})
 _SUBCOMMAND = re.compile(r"\+?[a-z]+(?:[:-][a-z]+)*")
 _SHEBANG = re.compile(r"\ufeff?#!.*\b(python|(?:ba|z|da)?sh)")
 _LANGUAGES = {".sh": "sh", ".bash": "sh", ".zsh": "sh", ".py": "python"}
@@ -50,7 +51,7 @@ class Follower:
         elif rule := rule_for(command):
             found.risky.append(Effect(rule.kind, evidence, command, rule.id, rule.verdict))
         elif command.script or local.task_of(command) or local.is_little_known(command.program):
-            if not is_preview(command) and {"--help", "--dry-run"}.isdisjoint(command.args):
+            if not is_preview(command) and _LOOKING.isdisjoint(command.args):
                 found = self._wrapped(command, evidence, depth)
         elif command.program == "curl" and (kind := _request_kind(command)):
             found.risky.append(Effect(kind, evidence, command))

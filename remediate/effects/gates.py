@@ -148,7 +148,9 @@ def _covers(reading: Reading, gate: _Gate, action: Action, block: Block) -> bool
         return has_room and reaches(reading, gate.block, action.line)
     is_approval = gate.layer is Layer.SENTENCE or has("approval", gate.text)
     names_it = _names(reading, gate.text, action)
-    if steps.at(gate.block.line) is None and steps.entry(gate.block) != steps.entry(block):
+    is_ahead = gate.layer is Layer.SENTENCE and gate.block.line < action.line and names_it
+    is_general = is_ahead or steps.at(gate.block.line) is None
+    if is_general and steps.entry(gate.block) != steps.entry(block):
         is_rule = steps.role(gate.block.section) < Role.ROLLBACK
         applies = names_it or (has("whole_run", gate.text) and gate.block.line < action.line)
         return is_approval and is_rule and applies and action.standing is not Standing.REFERENCE

@@ -38,6 +38,9 @@ def job_actions(reading: Reading, kinds: tuple[str, ...], known: list[Action]) -
 def _by_command(reading: Reading, kinds: tuple[str, ...], taken: set[int]) -> Iterator[Action]:
     """A step that is named for production deploys, whatever the skill is named for."""
     for run in reading.runs:
+        step = reading.steps.at(run.line)
+        if step and reading.lexicon.has("throw_away", headline(step.title)):
+            continue
         is_live = reading.lexicon.has("production", run.block.section.title.lower())
         served = (k for k in ("deploy",) * is_live + kinds if local.serves(k, run.command))
         if run.line not in taken and not run.at_load and (kind := next(served, "")):

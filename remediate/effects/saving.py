@@ -86,6 +86,7 @@ def saved_document(reading: Reading, order: Order) -> str:
             return "{path}"
     if (
         _SCRATCH_FOLDER.search(said)
+        or ".json" in said  # what is saved with data is a program's output
         or not paths
         or _is_working_file(reading, paths[0])
         or _is_scratch(reading, paths[0])

@@ -20,7 +20,7 @@ from remediate.shell import local
 from remediate.shell.catalogue import is_preview
 from remediate.skills.outline import Section
 
-_KINDS = {"pull-request": "push", "issue": "send"}  # effects with a question of their own
+_KINDS = {"pull-request": "push", "merge": "push", "issue": "send"}  # each has its own question
 _GIT = re.compile(r"(?i)\b(?:git|commit|branch|remote|origin|tags?\b|prs?\b)")
 _MOST_BLOCKS_TO_QUESTION = 6
 _FIRST_CJK = "\u2e80"
@@ -81,6 +81,8 @@ def _add_run(found: Survey, reading: Reading, follower: Follower, run: Run) -> N
     is_guess = not any(effect.rule for effect in effects.risky)
     if standing is None or (is_guess and _only_previews(reading, run)):
         return
+    if local.is_slight(run.command) and not reading.lexicon.has("approved", run.sentence):
+        standing = Standing.REFERENCE
     if target:
         action = Action("agent-config", evidence, run.line, standing, at_load=run.at_load)
         found.actions.append(action._replace(subject=target))

@@ -129,6 +129,11 @@ def goes_ahead(command: Command) -> bool:
     return is_switched_on(command) or not _classes()["acting"].isdisjoint(command.args)
 
 
+def is_slight(command: Command) -> bool:
+    flags = {word.partition("=")[0] for word in command.args if word.startswith("--")} - {"--repo"}
+    return bool(flags) and flags <= _classes()["slight"]
+
+
 def kind_of_real_run(command: Command) -> str:
     """What a program does once it is out of its dry run, as far as its words tell."""
     flags = [word for word in command.args if word.startswith("--")]

@@ -45,6 +45,7 @@ def test_a_skill_named_for_an_action_is_asked_about_at_the_step_that_takes_it(
         ("deploy", "Render the docs.", "1. Deploy:\n   ```sh\n   make go\n   ```\n"),
         ("deploy", "Deploy the site.", "1. Choose the deploy target.\n2. Verify the deploy.\n"),
         ("deploy-status", "Watch a deploy.", "1. Deploy\n   ```sh\n   make go\n   ```\n"),
+        ("deploy", "Deploy the site.", "1. Local test: `docker compose up`.\n"),
         ("cleanup", "Remove dead code.", "1. Remove unused imports.\n"),
         ("migrate", "Migrate the module to Swift 6.", "1. Read.\n2. Apply the migration\n"),
         ("migrate", "Migrate the local database.", "1. Run `npm run db:migrate`.\n"),

@@ -109,7 +109,7 @@ def test_a_split_is_written_in_that_language(words):
 def test_the_config_can_fix_the_language_and_the_texts():
     config = 'language = "ja"\ntemplates = "words"\n'
     files = {"remediate.toml": config, "words/ja.toml": '[checkpoint]\nstop = "やめる"\n'}
-    assert "それ以外はやめる" in Result(skill("1. Run `git push`.\n"), files).text
+    assert "回答がなければやめる" in Result(skill("1. Run `git push`.\n"), files).text
 
 
 @pytest.mark.parametrize("language", LANGUAGES)

@@ -178,6 +178,8 @@ def test_cancel_leads_to_the_tear_down():
         ("Run `git push origin $0`.", "Push to origin {branch}?"),
         ("Run `adb -s X push a.apk /system/app/`.", "Push a.apk to {device}:/system/app/?"),
         ("Run `gh pr merge 12`.", "Merge the pull request?"),
+        ("Merge the PR.", "Merge the pull request?"),
+        ("Open a PR, which someone will merge.", "Open the pull request?"),
         ("Create a GitHub issue with the plan.", "Create the issue?"),
         (
             "Create `.claude/skills/a/SKILL.md`.",
@@ -254,6 +256,11 @@ def test_the_question_is_specific_and_inert(step, question):
         "1. Create files:\n   - `a.ts`\n   - `b.json`\n   - `notes.md`\n",
         "1. Copy the file to the board and push it.\n",
         "1. Run `source ./.deploy.env`.\n",
+        "1. Run `scripts/flash.sh left --check`.\n",
+        "1. Run `gh issue edit 7 --add-assignee @me`.\n",
+        "1. Report to the user:\n   - To go live: `vercel --prod`\n",
+        "1. Think.\n2. Save `out/result.json` and `out/summary.md`.\n",
+        "1. 提交后等待用户发布新版本。\n",
         "1. Look at these:\n   - `src/reply_agent.py` — the prompt\n",
         "1. Run `python3 tools/release.py version`.\n",
         "1. Run `pnpm docker:up`.\n2. Run `alembic upgrade head`.\n",
@@ -317,6 +324,27 @@ def test_a_question_for_the_failing_case_is_not_the_one_upgraded():
 @pytest.mark.parametrize("step", ["Final confirmation", "最终确认", "最終確認を行う"])
 def test_a_step_that_is_the_final_confirmation_is_upgraded(step):
     assert Result(skill(f"1. {step}\n2. Run `git push`.\n")).report.risks[0].now.layer == 1
+
+
+def test_a_confirmation_ahead_of_the_steps_is_not_asked_for_twice():
+    before = "## First\n\n1. Confirm with the user that it is to be deleted.\n\n"
+    result = Result(skill(f"{before}## Step 1: Go\n\nRun `gh repo delete a/b --yes`.\n"))
+    assert "make the two one question" in result.checkpoints[0]
+    assert result.report.risks[0].now.layer == 1
+
+
+def test_the_question_names_the_action_that_it_stands_before():
+    (checkpoint,) = Result(
+        skill("1. Deploy it to staging.\n2. Run `helm upgrade a b`.\n")
+    ).checkpoints
+    assert checkpoint.index("{environment}?") < checkpoint.index("helm upgrade")
+
+
+def test_one_sort_of_action_in_several_steps_is_named_for_all_of_them():
+    (checkpoint,) = Result(
+        skill("1. Run `git push`.\n2. Fix it.\n3. Run `git push`.\n")
+    ).checkpoints
+    assert "the later steps of this kind" in checkpoint
 
 
 def test_a_yes_or_no_prompt_in_a_fence_is_upgraded():
@@ -460,7 +488,7 @@ class TestAfterAPersonEdits:
         assert_unchanged(
             self.hardened.replace(line, "2. Get a yes to the push by AskUserQuestion.")
         )
-        assert_unchanged(self.hardened.replace("Before you go on, ask", "Please check"))
+        assert_unchanged(self.hardened.replace("if you take it, ask", "please check"))
 
     def test_a_new_push_gets_its_own(self):
         result = Result(self.hardened + "3. Test again.\n4. Run `git push mirror main`.\n")

@@ -191,7 +191,14 @@ def test_a_step_that_only_asks_moves_with_what_it_approves():
 
 def test_a_preview_that_ends_in_a_question_leaves_the_go_ahead_to_the_real_run():
     steps = "1. Show the plan and ask the user to confirm.\n2. Run `terraform apply`.\n"
-    assert "ask for no go-ahead" in Result(skill(steps)).files[PATH]
+    files = Result(skill(steps)).files
+    assert "left to the real run" in files[PATH]
+    assert "the user's choices" in files[EXECUTE]
+
+
+def test_a_script_is_denied_only_the_subcommand_that_acts():
+    steps = "1. Run `terraform plan`.\n2. Run `./ops.sh destroy web`.\n"
+    assert "Bash(*ops.sh destroy*)" in Result(skill(steps)).files[PATH]
 
 
 def test_no_rule_blocks_a_preview_that_is_only_written_out_after_the_steps():

@@ -1,7 +1,7 @@
 """Ask with AskUserQuestion before the first risky action of each procedure.
 
  ## Step 3: Push
-+**Checkpoint:** Before you go on, ask with AskUserQuestion: "Push to origin {branch}?" …
++**Checkpoint:** Right before the action below, if you take it, ask with AskUserQuestion: …
 """
 
 from functools import partial

@@ -23,10 +23,13 @@ _IN_WORDS = ("merge", "pull_request", "issue", "comment", "branches", "request")
 def phrases(reading: Reading, actions: list[Action], say: Wording) -> list[str]:
     """A phrase for each sort of action, the main one first."""
     main = next((a for a in actions if _verb(a) not in ("root", "remount")), actions[0])
-    typed = {action.kind for action in actions if _sort(action)}
+    typed = [action for action in actions if _sort(action)]
+    kinds, steps = {a.kind for a in typed}, {reading.steps.at(a.line) for a in typed}
     sorts: dict[tuple[str, str], list[Action]] = defaultdict(list)
     for action in (main, *(a for a in actions if a is not main and _verb(a) != "root")):
-        if _sort(action) or action.kind not in typed:  # a command says more than words about it
+        is_first_step = action is main and reading.steps.at(action.line) not in steps
+        # A command says more than words about it, but the question is about its own step.
+        if _sort(action) or action.kind not in kinds or is_first_step:
             sorts[action.kind, _sort(action)].append(action)
     found = [_phrase(sort, alike, say) for (_, sort), alike in sorts.items()]
     if len(found) > 1 and _are_choices(reading, actions):
@@ -52,9 +55,10 @@ def _sort(action: Action) -> str:
     verb, what, *_ = *(operands(command) if command else []), "", ""
     is_forge = program in _FORGES
     if kind == "push":
+        if action.effect == "merge" or "merge" in action.tool or (is_forge and what == "merge"):
+            return "merge"
         if action.effect == "pull-request" or "pull_request" in action.tool or is_forge:
-            said = what if command else action.evidence.text.lower()
-            return "merge" if "merge" in said else "pull_request"
+            return "pull_request"
         if program in ("git", "") and not action.tool:
             return "push"
     if action.effect == "issue" or action.tool.endswith("create_issue"):

@@ -7,7 +7,6 @@ from remediate.effects.facts import Action
 from remediate.effects.reading import Reading
 from remediate.passes.checkpoint.phrases import phrases
 from remediate.passes.checkpoint.placement import Spot
-from remediate.passes.checkpoint.timing import waits
 from remediate.passes.wording import Wording, inert
 
 _MOST_NAMED = 5
@@ -18,13 +17,15 @@ def checkpoint_text(
 ) -> str:
     """`has_rivals`: other ways to act get no checkpoint. `is_later`: it is not the first."""
     named = phrases(reading, spot.actions, say)
-    asking, is_deferred = spot.confirmation, waits(reading, spot)
+    if len(named) == 1 and len({reading.steps.at(a.line) for a in spot.actions}) > 1:
+        named.append(say("checkpoint.more"))
+    asking = spot.confirmation
     if asking and reading.question_at(asking):
         text, others = say("checkpoint.upgrade_own"), named if named[1:] else []
     else:
         key = "ask" if asking is None else "upgrade" if asking.line < spot.line else "upgrade_below"
         deferred = "checkpoint.deferred_any" if named[1:] else "checkpoint.deferred"
-        when = say(deferred if is_deferred else "checkpoint.always")
+        when = say("checkpoint.always" if key == "upgrade" else deferred)
         question = say("checkpoint.question", action=named[0])
         text = say(f"checkpoint.{key}", when=when, question=question) + say("checkpoint.fill")
         others = named[1:]
@@ -44,8 +45,7 @@ def checkpoint_text(
     if closing := reading.steps.tear_down(step) if step else []:
         cancel = silence = say("checkpoint.tear_down", step=say.step(closing[0]))
     else:
-        cancel = say("checkpoint.skip" if asking or is_deferred else "checkpoint.stop")
-        silence = say("checkpoint.stop")
+        cancel, silence = say("checkpoint.skip"), say("checkpoint.stop")
     return text + say("checkpoint.answer", cancel=cancel, silence=silence)
 
 
@@ -61,14 +61,8 @@ def _is_one_path(reading: Reading, spot: Spot) -> bool:
 
 
 def _may_ask_already(reading: Reading, spot: Spot) -> bool:
-    """Whether the skill speaks of approval elsewhere, or nearby in words that are not clear."""
-    if spot.actions[0].gate:
-        return True
-    step = reading.steps.at(spot.line)
-    earlier = (reading.steps.at(step.line - 1) or step) if step else spot.section
-    near = reading.outline.between(earlier.line, spot.actions[0].line)
-    prose = (reading.prose(block).low for block in near if block.kind != "fence")
-    return any(reading.lexicon.has("maybe_confirm", text) for text in prose)
+    """Whether the skill speaks of approval anywhere, if only in words that are not clear."""
+    return bool(spot.actions[0].gate) or reading.lexicon.has("maybe_confirm", reading.text)
 
 
 def _places(reading: Reading, actions: list[Action]) -> list[str]:

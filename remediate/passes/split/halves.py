@@ -31,7 +31,7 @@ def dry_run_half(facts: Facts, cut: Cut, say: Wording) -> str:
         command=f"/{inert(skill.command_name)}{EXECUTE} {arguments}".strip(),
         arguments=say("split.arguments") if arguments else "",
     )
-    if cut.action.gate and cut.steps[0].line <= cut.action.gate_line < cut.step.line:
+    if cut.asks_early:
         note += say("split.unasked")
     if cut.secrets:
         note += say("split.secrets", names=say("split.separator").join(cut.secrets))
@@ -94,6 +94,7 @@ def _values(facts: Facts, cut: Cut, say: Wording) -> str:
         values.append(say("split.value_folder"))
     values += cut.variables
     values += [say("split.value_result", step=say.step(step)) for step in shown or left[-1:]]
+    values += [say("split.value_choices")] if cut.asks_early else []
     return say("split.separator").join(values)
 
 

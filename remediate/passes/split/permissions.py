@@ -44,7 +44,10 @@ def _patterns(command: Command) -> Iterator[str]:
     words = list(takewhile(lambda word: re.fullmatch(r"[a-z][\w:-]*", word), command.args))
     if command.script:
         name = command.script.rpartition("/")[2]
+        # A script with a `destroy` has other subcommands, which the dry run may need.
+        first = [word for word in command.args if word != command.script][:1]
         if _PLAIN_WORD.fullmatch(name):
+            name = " ".join([name, *(w for w in first if w.isalpha() and local.kind_of_name(w))])
             yield f"{command.path if command.path != command.script else ''}*{name}*"
     elif words:
         # The fewest words that make it risky: `terraform apply`, but `aws s3 rm`.
