@@ -73,6 +73,12 @@ def writes_files(command: Command) -> bool:
     return any(word[:1] == "-" or word in operands(command)[:1] for word in listed)
 
 
+def only_syncs(command: Command) -> bool:
+    """Whether all that it changes is which commit is checked out."""
+    is_git = command.program == "git" and {"-b", "-c", "--"}.isdisjoint(command.args)
+    return is_git and operands(command)[:1] in (["checkout"], ["switch"], ["pull"])
+
+
 def serves(kind: str, command: Command) -> bool:
     """Whether it is an action of this kind, given that its skill is there to take one."""
     listed = _classes().get(f"job-{kind}", ())

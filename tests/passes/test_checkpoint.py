@@ -321,7 +321,9 @@ def test_a_question_for_the_failing_case_is_not_the_one_upgraded():
     assert Result(skill(steps)).checkpoints[0].startswith("2. ")
 
 
-@pytest.mark.parametrize("step", ["Final confirmation", "最终确认", "最終確認を行う"])
+@pytest.mark.parametrize(
+    "step", ["Final confirmation", "Doorgaan? [j/n]", "最终确认", "最終確認を行う"]
+)
 def test_a_step_that_is_the_final_confirmation_is_upgraded(step):
     assert Result(skill(f"1. {step}\n2. Run `git push`.\n")).report.risks[0].now.layer == 1
 

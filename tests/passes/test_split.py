@@ -196,6 +196,32 @@ def test_a_preview_that_ends_in_a_question_leaves_the_go_ahead_to_the_real_run()
     assert "the user's choices" in files[EXECUTE]
 
 
+@pytest.mark.parametrize(
+    "before",
+    [
+        "1. Show the user a table of the branches.\n",
+        "1. Present the list and ask which ones to delete.\n",
+        "1. Run `git checkout main` and `git pull`.\n2. Show the user the branches.\n",
+        "1. 向用户显示将要删除的分支。\n",
+    ],
+)
+def test_a_list_that_is_put_to_the_user_is_a_preview(before):
+    assert EXECUTE in Result(skill(f"{before}3. Run `git push origin --delete a`.\n")).files
+
+
+def test_a_deploy_that_starts_with_a_push_is_cut_there():
+    path = ".claude/skills/deploy/SKILL.md"
+    steps = "1. Show the user the commits.\n2. Run `git push`.\n3. Run `helm upgrade a b`.\n"
+    files = Result(None, {path: skill(steps, "Deploy it.", name="deploy")}).files
+    assert "2. Run `git push`" not in files[path]
+
+
+def test_an_edit_in_a_title_after_a_dash_is_a_change_before_the_cut():
+    titles = ("Update the changelog", "Preview", "Go\n\nRun `npm publish`.")
+    body = "".join(f"## Phase {n} — {title}\n\n" for n, title in enumerate(titles, 1))
+    assert "changes files" in Result(skill(body)).decision("split").reason
+
+
 def test_a_script_is_denied_only_the_subcommand_that_acts():
     steps = "1. Run `terraform plan`.\n2. Run `./ops.sh destroy web`.\n"
     assert "Bash(*ops.sh destroy*)" in Result(skill(steps)).files[PATH]

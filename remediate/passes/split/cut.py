@@ -61,7 +61,10 @@ def find_cut(facts: Facts, *, is_asked: bool, label: str | None) -> Cut | str:
     if not is_asked and (live[0].gate is Layer.CHECKPOINT or reading.outline.ours):
         return "it already asks before it acts"
     tags = any(run.command.args[:1] == ["tag"] for run in reading.runs)
-    releases = live[0].kind == "push" and tags and "publish" in facts.job
+    goes_on = any(a.kind in _HARD_TO_UNDO and reading.steps.at(a.line) in steps for a in live)
+    releases = (
+        live[0].kind == "push" and facts.job and (goes_on or (tags and "publish" in facts.job))
+    )
     if not is_asked and not (preview and (releases or live[0].kind in _HARD_TO_UNDO)):
         return "it has no preview followed by an action that is hard to undo"
 
@@ -95,7 +98,8 @@ def _preview(reading: Reading, before: list[Step], action: Action) -> tuple[int,
         is_approved_here = action.gate and step.line <= action.gate_line <= step.end
         shown = [block for block in blocks if has("shows", reading.prose(block).low)]
         is_approved = is_approved_here or (action.gate and has("shows", step.title[:30]))
-        if (is_approved and shown) or has("preview", step.title[:30]):
+        is_put = step is before[-1] and any(has("shows_user", reading.prose(b).low) for b in shown)
+        if (is_approved and shown) or is_put or has("preview", step.title[:30]):
             is_inert = reading.steps.role(blocks[0].section) is Role.INERT
             return () if is_inert else ((shown or blocks)[0].line,)
     return ()

@@ -8,6 +8,7 @@ from remediate.effects.facts import Facts, Standing
 from remediate.effects.ownership import Reason
 from remediate.effects.repository import Repository
 from remediate.passes.split.cut import SECRET, Cut
+from remediate.shell import local
 
 
 def refusals(facts: Facts, cut: Cut, repository: Repository, *, is_asked: bool) -> Iterator[Reason]:
@@ -62,8 +63,10 @@ def _shape(facts: Facts, cut: Cut, is_asked: bool) -> Iterator[Reason]:
             break
     if is_asked:
         return
+    syncs = {run.line for run in reading.runs if local.only_syncs(run.command)}
     early = (e for e in facts.edits if e.is_certain and cut.steps[0].line <= e.line < cut.step.line)
-    if edit := next((e for e in early if reading.steps.at(e.line) not in cut.set_up), None):
+    lasting = (edit for edit in early if edit.line not in syncs)
+    if edit := next((e for e in lasting if reading.steps.at(e.line) not in cut.set_up), None):
         yield Reason("it changes files before the cut, so that half is no dry run", edit.evidence)
     for block in reading.outline.between(1, cut.step.line - 1):
         if reading.lexicon.has("plan_skill", block.text.lower().replace(f"/{skill.name}", "")):
