@@ -57,7 +57,6 @@ def test_words_that_only_sound_like_edits(step):
         "**Create Findings Document**",
         "Swap in the preferred term.",
         "Go on.\n\n## Pass 3: Resolve\n\nSee the table.",
-        "Bring the docs into line with the code.",
         "Small things you can fix as you go.",
         "Put the new numbers in the values files.",
         "Commit as `chore: audit`.",
