@@ -11,7 +11,7 @@ from remediate.effects.facts import INFERRED, Action, Standing
 from remediate.effects.gates import confirmations_in
 from remediate.effects.purpose import Purpose
 from remediate.effects.reading import Reading
-from remediate.effects.saving import file_asked_about
+from remediate.effects.saving import file_asked_about, maintained_file
 from remediate.effects.standing import standing_at
 from remediate.effects.steps import MAIN_PATH, Step, headline
 from remediate.model import KINDS
@@ -45,11 +45,16 @@ def _asks_to_go_ahead(reading: Reading, step: Step) -> bool:
 
 
 def _approved_files(reading: Reading) -> Iterator[Action]:
+    """A question that names the file to save; or any, in a skill that is there to change one."""
+    maintained = maintained_file(reading)
     for block in reading.outline.blocks:
-        if ".md" not in block.text or reading.steps.role(block.section) not in MAIN_PATH:
+        may_ask = maintained or ".md" in block.text or block.ends_in_colon
+        if not may_ask or reading.steps.role(block.section) not in MAIN_PATH:
             continue
         for text in confirmations_in(reading, block):
             kind, path = file_asked_about(reading, block, text)
+            if maintained and not kind and reading.steps.at(block.line):
+                kind, path = "agent-config", maintained
             if kind and reading.is_meant(block):
                 evidence = reading.document.evidence(block.line)
                 yield Action(kind, evidence, block.line, Standing.LIVE, subject=path, effect="save")

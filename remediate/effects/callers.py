@@ -195,6 +195,7 @@ def _calls(skill: Skill, name: str, *, hands_over: bool = False) -> Iterator[Cal
             if block.kind == "fence":  # typed on a line of its own, in a step
                 opens_line = prose.line(start) != prose.line(start - 1) or not start
                 is_call = opens_line and found[0][0] == "/" and steps.at(block.line) is not None
+            is_call = is_call and (hands_over or not lexicon.has("in_its_place", after))
             if is_call and prose.is_meant(start, end):
                 yield Call(skill.path, skill.evidence(prose.line(start) + (block.kind == "fence")))
                 return

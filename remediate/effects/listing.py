@@ -49,6 +49,7 @@ def is_listed(reading: Reading, action: Action, purpose: Purpose) -> bool:
     is_its_job = action.kind in purpose.job and block.item is None
     is_sprawling = len(reading.outline.lines) > _SPRAWLING_LINES
     is_sure = action.rule or (is_its_job and action.command) or (in_step and purpose.is_invoked)
+    is_sure = is_sure or (in_step and action.kind == "write")
     if is_sprawling and not is_sure:
         return True  # words and names alone mislead too often in a skill of many modes
     if is_its_job or action.kind == "write":

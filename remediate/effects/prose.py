@@ -9,7 +9,7 @@ from itertools import accumulate
 from remediate.effects.lexicon import Lexicon
 from remediate.skills.outline import Block
 
-_QUESTION = re.compile(r"""["“「][^"”」]{1,1000}[?？][^"”」]{0,100}["”」]""")
+_QUESTION = re.compile(r"""["“「][^"”」]{1,1000}[?？][^"”」]{0,300}["”」]""")
 # These two start with the character that they look for, which lets a search skip ahead to it.
 _SPAN = re.compile(r"(`(?<!``)`?)(?!`)(.+?)(?<!`)\1(?!`)")
 _SENTENCE_END = re.compile(r"[.!?;。！？；](?:(?<=[。！？；])|(?= )(?<!\be\.g.)(?<!\bi\.e.))")

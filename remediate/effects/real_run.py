@@ -34,6 +34,7 @@ def real_runs(reading: Reading, unknown_lines: set[int], known: list[Action]) ->
         is_real = local.goes_ahead(command) or (
             is_own and seen.get(name, was_split and not has_action)
         )
+        is_real = is_real and not local.is_harmless_name(command.script.rpartition("/")[2])
         if is_preview or not is_real or not (name in seen or was_split):
             seen[name] = seen.get(name, False) or is_preview
         elif standing := standing_at(reading, run.block, run.sentence):

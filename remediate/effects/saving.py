@@ -48,12 +48,22 @@ def agent_files(reading: Reading, order: Order) -> str:
             names.pop("skills", None)
         return " / ".join(names) or found[0]
     # "Apply the changes", in a skill whose description says which file it maintains.
-    description = reading.document.header.get("description")
-    named = re.search(r"(?:CLAUDE|AGENTS|SKILL)\.md", description)
-    if named is None or _OTHER_PATH.search(order.words[:_OBJECT_CHARS]):
+    named = _described_file(reading)
+    if not named or _OTHER_PATH.search(said) or local.is_temporary(said):
         return ""
-    is_its_job = lexicon.has("maintains", description.lower()) and _is_a_steps_own(reading, order)
-    return named[0] if is_its_job or lexicon.has("applies", order.words.lower()) else ""
+    is_its_job = maintained_file(reading) and _is_a_steps_own(reading, order)
+    return named if is_its_job or lexicon.has("applies", order.words.lower()) else ""
+
+
+def maintained_file(reading: Reading) -> str:
+    """The agent's file that the description says the skill is there to change, or ""."""
+    named, description = _described_file(reading), reading.document.header.get("description")
+    return named if named and reading.lexicon.has("maintains", description.lower()) else ""
+
+
+def _described_file(reading: Reading) -> str:
+    named = re.search(r"(?:CLAUDE|AGENTS|SKILL)\.md", reading.document.header.get("description"))
+    return named[0] if named else ""
 
 
 def _is_a_steps_own(reading: Reading, order: Order) -> bool:
@@ -103,7 +113,8 @@ def saved_document(reading: Reading, order: Order) -> str:
 def file_asked_about(reading: Reading, block: Block, confirmation: str) -> tuple[str, str]:
     """The kind of action and the file, if a confirmation is about saving one; or else two ""."""
     has = reading.lexicon.has
-    paths = [path for path in _paths(reading.prose(block).text) if path.lower() in confirmation]
+    written = f"{reading.question_at(block)} {reading.prose(block).text}"
+    paths = [path for path in _paths(written) if path.lower() in confirmation]
     if not paths or not has("names_write", confirmation):
         return "", ""
     if has("agent_file", paths[0].lower()):

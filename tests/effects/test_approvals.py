@@ -46,3 +46,16 @@ def test_a_question_about_saving_a_file_becomes_the_tool_call(step, kind):
 )
 def test_a_question_about_something_else_stays_as_it_is(step):
     assert_unchanged(skill(f"1. Look.\n2. {step}\n"))
+
+
+def test_a_question_that_a_line_introduces_names_the_file():
+    body = '1. Draft it.\n\n## Step 2\n\nAsk the user:\n\n> "May I write this to `docs/a.md`?"\n'
+    assert "write=1" in Result(skill(body)).checkpoints[0]
+
+
+def test_any_go_ahead_counts_in_a_skill_that_is_there_to_change_claude_md():
+    body = "1. Write the plan to a temp file.\n2. Ask if the user wants to apply the changes.\n"
+    result = Result(skill(body, "Update CLAUDE.md with what was learnt."))
+    assert result.shape.index("2. ") < result.shape.index("CHECK")
+    assert "Apply these changes to CLAUDE.md?" in result.checkpoints[0]
+    assert_unchanged(skill(body, "Tidy the code."))

@@ -256,6 +256,10 @@ def test_the_question_is_specific_and_inert(step, question):
         "1. Create files:\n   - `a.ts`\n   - `b.json`\n   - `notes.md`\n",
         "1. Copy the file to the board and push it.\n",
         "1. Run `source ./.deploy.env`.\n",
+        "1. Test.\n2. File bugs to `qa/bugs/`.\n",
+        "1. Run `bin/gen-config.sh`.\n2. Run `bin/gen-config.sh --apply`.\n",
+        "## Rules\n\nStop at checkpoints for approval, with AskUserQuestion.\n\n"
+        "## Step 1\n\nRun `git push`.\n",
         "1. Run `scripts/flash.sh left --check`.\n",
         "1. Run `gh issue edit 7 --add-assignee @me`.\n",
         "1. Report to the user:\n   - To go live: `vercel --prod`\n",

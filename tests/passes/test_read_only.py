@@ -98,6 +98,7 @@ def test_what_the_header_says_can_veto(description, header):
         ("logs", "---\ndescription: View the service's logs.\n---\n\nRun `tail app.log`.\n"),
         ("status", "---\ndescription: A morning briefing.\n---\n\nRead `state.json`.\n"),
         ("check", "---\ndescription: Run typecheck, tests, and build to be sure.\n---\n\nGo.\n"),
+        ("update-check", "Check which versions are installed.\n"),
         ("notes", "Build the notes from `git log`.\n\nThis command is read-only.\n"),
     ],
 )
@@ -183,6 +184,7 @@ def test_a_caller_that_edits_afterwards_is_cited(path):
     [
         "1. Fix the bug.\n2. Run `/x`.\n",
         "1. See also `/x`.\n2. Fix the bug.\n",
+        "1. For an audit, invoke the `x` skill instead.\n2. Fix the bug.\n",
         "1. Tell the user to run `/x`.\n2. Fix the bug.\n",
     ],
 )
