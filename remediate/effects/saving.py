@@ -21,7 +21,9 @@ _WORKING_FILE = re.compile(
 _AGENT_FILE = re.compile(
     r"(?i)(CLAUDE|AGENTS)(\.local)?\.md|(SKILL\.md|settings[.a-z]*json)|\bskills\b"
 )
-_SCRATCH_FOLDER = re.compile(r"(?:\b(?:te?mp|scratch\w*|cache)|\.work)/|\bmktemp\b")
+_SCRATCH_FOLDER = re.compile(
+    r"(?:\b(?:te?mp|scratch\w*|cache)|\.work)/|\b(?:mktemp\b|temp(?:orary)? (?:file|dir))"
+)
 _FOLDER_CHARS = 80
 _OWN_PATH = re.compile(
     rf"(?i)(?<!{_IN_PATH})(?:{_IN_PATH}+/SKILL|{_IN_PATH}*\.claude/{_IN_PATH}+)\.md"
@@ -49,7 +51,7 @@ def agent_files(reading: Reading, order: Order) -> str:
         return " / ".join(names) or found[0]
     # "Apply the changes", in a skill whose description says which file it maintains.
     named = _described_file(reading)
-    if not named or _OTHER_PATH.search(said) or local.is_temporary(said):
+    if not named or _OTHER_PATH.search(said) or _SCRATCH_FOLDER.search(said):
         return ""
     is_its_job = maintained_file(reading) and _is_a_steps_own(reading, order)
     return named if is_its_job or lexicon.has("applies", order.words.lower()) else ""
