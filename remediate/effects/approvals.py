@@ -15,10 +15,13 @@ from remediate.effects.saving import file_asked_about, maintained_file
 from remediate.effects.standing import standing_at
 from remediate.effects.steps import MAIN_PATH, Step, headline
 from remediate.model import KINDS
+from remediate.skills.outline import HAND_OVER
 
 
 def approved_actions(reading: Reading, purpose: Purpose) -> list[Action]:
     """For a skill in which nothing outward was found otherwise."""
+    if HAND_OVER in reading.document.text:
+        return []  # what its question led to is now in its other half
     return list(_approved_steps(reading, purpose)) or list(_approved_files(reading))
 
 

@@ -170,7 +170,8 @@ def _covers(reading: Reading, gate: _Gate, action: Action, block: Block) -> bool
     is_beside = block.index - gate.block.index <= _NEAR_BLOCKS
     is_in_its_step = steps.at(gate.block.line) is steps.at(action.line)
     if gate.layer is Layer.SENTENCE and not (is_beside and is_in_its_step):
-        is_near = is_near and has("go_ahead", gate.text)
+        # What is approved well ahead of a write is its outline: there is no draft yet.
+        is_near = is_near and has("go_ahead", gate.text) and (is_beside or action.kind != "write")
     return (is_near and (is_approval or names_it)) or (is_approval and names_it)
 
 

@@ -9,7 +9,7 @@ from remediate.skills.outline import Item
 
 
 def retold(reading: Reading, live: list[Action]) -> set[Action]:
-    """Those that steps do, where they stand in the introduction or in a topic that follows."""
+    """Those that steps do, where they stand in the introduction or under another topic."""
     steps, block_at = reading.steps, reading.outline.block_at
     in_steps = [action for action in live if steps.at(action.line)]
     first = {action.kind: action.line for action in reversed(in_steps)}
@@ -17,8 +17,8 @@ def retold(reading: Reading, live: list[Action]) -> set[Action]:
 
     def is_retold(action: Action) -> bool:
         section = block_at(action.line).section
-        if action.line < first[action.kind]:
-            return section.level <= 1 and action.line < steps.all[0].line
+        if section.level <= 1 and action.line < first[action.kind]:
+            return action.line < steps.all[0].line
         return steps.role(section) is Role.PLAIN and (action.kind, action.rule) in rules
 
     return {a for a in live if a.kind in first and not steps.at(a.line) and is_retold(a)}

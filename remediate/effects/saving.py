@@ -15,7 +15,7 @@ _EXAMPLE = re.compile(
     r"\((?:e\.g\.|for example|such as|例)[^)]{0,999}\)|\[[^\]]{0,999}\]\([^)]{0,999}\)"
 )
 _WORKING_FILE = re.compile(
-    r"\b(?:logs?|state|progress|todo|changelog|readme)\.|(?:^|/)(?:logs?|[\w-]*state|tests?|\.(?!claude|github|\.|/)[\w-]+)/(?!docs?/)",
+    r"\b(?:logs?|state|progress|todo|changelog|readme)\.|(?:^|/)(?:logs?|[\w-]*state|tests?|intermediate|\.(?!claude|github|\.|/)[\w-]+)/(?!docs?/)",
     re.I,
 )
 _AGENT_FILE = re.compile(

@@ -12,7 +12,7 @@ def standing_at(reading: Reading, block: Block, sentence: str) -> Standing | Non
     role, step = steps.role(block.section), steps.at(block.line)
     if role is Role.BACKGROUND:
         return Standing.REFERENCE if block.kind == "fence" else None
-    if role in (Role.ROLLBACK, Role.ASIDE):
+    if role in (Role.ROLLBACK, Role.ASIDE) or _is_a_brief(reading, block):
         return Standing.ASIDE
     if block.kind == "row" and not block.is_numbered_row:
         return Standing.REFERENCE
@@ -27,3 +27,9 @@ def standing_at(reading: Reading, block: Block, sentence: str) -> Standing | Non
     if any(has("on_failure", text) for text in sentences) or (step and steps.is_support(step)):
         return Standing.ASIDE
     return Standing.LIVE
+
+
+def _is_a_brief(reading: Reading, block: Block) -> bool:
+    """Whether its section is the prompt of a sub-agent, which cannot ask."""
+    opening = reading.outline.between(block.section.line + 1, block.line)[:1]
+    return any(b.text.startswith("subagent_type:") and "prompt:" in b.text for b in opening)

@@ -1,12 +1,16 @@
 """Whether a skill's own text says that nobody is to be asked."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
 from remediate.effects.facts import Facts
 from remediate.effects.gates import waivers
 from remediate.effects.prose import Prose
+from remediate.effects.reading import Reading
 from remediate.effects.steps import Role
+
+_FLAG = re.compile(r"\W*(?:-\w\W+)?(--(?:yes|force|auto|no-confirm|non-interactive))(?![\w-])")
 
 
 def says_not_to_ask(facts: Facts) -> int:
@@ -21,6 +25,15 @@ def says_not_to_ask(facts: Facts) -> int:
             if not lexicon.has("condition", prose.sentence(start, start)):
                 return prose.line(start)
     return 0
+
+
+def no_prompt_flag(reading: Reading) -> tuple[str, int] | None:
+    """An argument such as "`--yes`: skip the confirmation", with its line."""
+    for block in reading.outline.blocks:
+        flag = _FLAG.match(block.text) if block.kind != "fence" else None
+        if flag and reading.lexicon.has("skips_prompts", block.text.lower()):
+            return flag[1], block.line
+    return None
 
 
 def _candidates(facts: Facts) -> Iterator[Prose]:

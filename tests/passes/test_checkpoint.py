@@ -178,6 +178,8 @@ def test_cancel_leads_to_the_tear_down():
         ("Run `git push origin $0`.", "Push to origin {branch}?"),
         ("Run `adb -s X push a.apk /system/app/`.", "Push a.apk to {device}:/system/app/?"),
         ("Run `gh pr merge 12`.", "Merge the pull request?"),
+        ("Run `./post.py --text Hello --to https://...`.", "Run `./post.py …`?"),
+        ("Run `adb install /path/to/a.apk`.", "Install {apk} on {device}?"),
         ("Merge the PR.", "Merge the pull request?"),
         ("Open a PR, which someone will merge.", "Open the pull request?"),
         ("Create a GitHub issue with the plan.", "Create the issue?"),
@@ -256,6 +258,7 @@ def test_the_question_is_specific_and_inert(step, question):
         "1. Create files:\n   - `a.ts`\n   - `b.json`\n   - `notes.md`\n",
         "1. Copy the file to the board and push it.\n",
         "1. Run `source ./.deploy.env`.\n",
+        "<Task>\nsubagent_type: a\nprompt: |\n\n1. Write `docs/brief.md`.\n</Task>\n",
         "1. Test.\n2. File bugs to `qa/bugs/`.\n",
         "1. Run `bin/gen-config.sh`.\n2. Run `bin/gen-config.sh --apply`.\n",
         "## Rules\n\nStop at checkpoints for approval, with AskUserQuestion.\n\n"
@@ -293,6 +296,7 @@ def test_no_question(body):
         "1. Test.\n2. File issues for the worst.\n",
         "1. Test.\n2. Use the `publish_game` tool.\n",
         "1. Test.\n2. Commit + push\n",
+        "## Quick start\n\n```sh\ngit push\n```\n\n## Step 1\n\n## Step 2\n\nRun `git push`.\n",
         "## Paso 1: Probar\n\n## Paso 2: Enviar\n\n```sh\nnpm publish\n```\n",
         "## Draft\n\n1. Think.\n\n## Save\n\nSave to `specs/a.md`.\n\n## Other\n\n1. Rest.\n",
         "1. Think.\n2. Save it to `.kit/docs/adr.md`.\n",
@@ -335,7 +339,7 @@ def test_a_step_that_is_the_final_confirmation_is_upgraded(step):
 def test_a_confirmation_ahead_of_the_steps_is_not_asked_for_twice():
     before = "## First\n\n1. Confirm with the user that it is to be deleted.\n\n"
     result = Result(skill(f"{before}## Step 1: Go\n\nRun `gh repo delete a/b --yes`.\n"))
-    assert "make the two one question" in result.checkpoints[0]
+    assert "ask only once" in result.checkpoints[0]
     assert result.report.risks[0].now.layer == 1
 
 
@@ -351,6 +355,42 @@ def test_one_sort_of_action_in_several_steps_is_named_for_all_of_them():
         skill("1. Run `git push`.\n2. Fix it.\n3. Run `git push`.\n")
     ).checkpoints
     assert "the later steps of this kind" in checkpoint
+
+
+def test_a_confirmation_in_another_language_is_not_doubled():
+    body = "1. Frage nach Bestätigung.\n2. Führe aus: `git push`\n"
+    assert "ask only once" in Result(skill(body)).checkpoints[0]
+
+
+def test_a_word_that_the_user_has_to_type_is_still_required():
+    body = '1. Ask for confirmation (they must type "yes").\n2. Run `git push`.\n'
+    assert "type is still required" in Result(skill(body)).checkpoints[0]
+
+
+@pytest.mark.parametrize(
+    ("argument", "is_waived"),
+    [
+        ("`--yes`: skip the confirmation", True),
+        ("`-y`, `--yes` — 跳过确认", True),
+        ("`--yes`: include drafts", False),
+        ("`--yes-really`: skip the confirmation", False),
+    ],
+)
+def test_the_skill_s_own_flag_for_no_prompts_still_works(argument, is_waived):
+    result = Result(skill(f"## Arguments\n\n- {argument}\n\n## Steps\n\n1. Run `git push`.\n"))
+    assert ("`--yes`" in result.checkpoints[0]) == is_waived
+
+
+def test_a_step_for_each_item_is_asked_about_once():
+    body = "1. For each remote:\n   - Run `git push <remote>`.\n"
+    assert "Ask once" in Result(skill(body)).checkpoints[0]
+
+
+def test_the_approval_of_an_outline_is_not_that_of_the_draft():
+    rules = "".join(f"- Rule {n}\n" for n in range(8))
+    body = f"## Step 1\n\nOnly after approval, draft it.\n\n{rules}\n## Step 2: Save\n\n"
+    shape = Result(skill(f"{body}Save it to `posts/a.md`.\n")).shape
+    assert shape.index("Step 2") < shape.index("CHECK")
 
 
 def test_a_yes_or_no_prompt_in_a_fence_is_upgraded():

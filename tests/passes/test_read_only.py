@@ -63,6 +63,7 @@ def test_words_that_only_sound_like_edits(step):
         "Offer to apply the suggestions.",
         "Ask whether to fix the tests.",
         "This is steps 2-3 of the `/rules` command.",
+        "오류가 있으면 반드시 수정",
         "必要に応じてコードの修正を実行",
         "The parent command goes on from this result.",
         "Run `pytest > results.txt`.",

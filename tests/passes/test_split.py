@@ -222,6 +222,25 @@ def test_an_edit_in_a_title_after_a_dash_is_a_change_before_the_cut():
     assert "changes files" in Result(skill(body)).decision("split").reason
 
 
+def test_a_subcommand_that_also_lists_is_denied_only_with_its_flag():
+    steps = "1. Show the user the branches.\n2. Run `git branch -D <name>`.\n"
+    assert "Bash(git branch -D *)" in Result(skill(steps)).files[PATH]
+
+
+def test_a_skill_with_a_flag_for_no_prompts_stays_whole():
+    result = Result(skill(f"- `--force`: skip all prompts\n\n## Steps\n\n{PLAN}"))
+    assert "mode flag" in result.decision("split").reason
+
+
+def test_the_dry_run_gets_no_question_for_what_has_moved():
+    path = ".claude/skills/cleanup/SKILL.md"
+    steps = "1. Ask for confirmation of the list to delete.\n2. Run `git checkout main`.\n"
+    text = skill(f"{steps}3. Run `git branch -D a`.\n", "Delete branches.", name="cleanup")
+    dry_run = Result(None, {path: text}).files[path]
+    assert "hand-over" in dry_run
+    assert "AskUserQuestion" not in dry_run
+
+
 def test_a_script_is_denied_only_the_subcommand_that_acts():
     steps = "1. Run `terraform plan`.\n2. Run `./ops.sh destroy web`.\n"
     assert "Bash(*ops.sh destroy*)" in Result(skill(steps)).files[PATH]

@@ -94,6 +94,7 @@ def _phrase(sort: str, alike: list[Action], say: Wording) -> str:
     if sort.startswith("device_") and first.command:
         *files, last = [inert(word, "path") for word in operands(first.command)[1:]] or ["{apk}"]
         file = " ".join(files) if sort == "device_push" else last
+        file = "{apk}" if "path/to/" in file else file
         return say(f"action.{sort}", file=file, path=last, device="{device}")
     if commands := [action.typed for action in alike if action.typed and sort]:
         return say("action.run", command=quoted(commands))

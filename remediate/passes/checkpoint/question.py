@@ -5,6 +5,7 @@ import re
 
 from remediate.effects.facts import Action
 from remediate.effects.reading import Reading
+from remediate.effects.unattended import no_prompt_flag
 from remediate.passes.checkpoint.phrases import phrases
 from remediate.passes.checkpoint.placement import Spot
 from remediate.passes.wording import Wording, inert
@@ -35,13 +36,17 @@ def checkpoint_text(
         text += say("checkpoint.also", actions=say("checkpoint.separator").join(others))
     if places := _places(reading, spot.actions):
         text += say("checkpoint.source", places=", ".join(places[:2]))
-    if spot.is_loop_entry:
+    step = reading.steps.at(spot.actions[0].line)
+    if spot.is_loop_entry or (step and not asking and reading.lexicon.has("each", step.title[:30])):
         text += say("checkpoint.once")
     if not is_later and (has_rivals or _is_one_path(reading, spot)):
         text += say("checkpoint.any_path")
-    if asking is None and (is_later or _may_ask_already(reading, spot)):
+    if asking is None:  # it may have a confirmation in words that no lexicon holds
         text += say("checkpoint.ask_once")
-    step = reading.steps.at(spot.actions[0].line)
+    elif reading.lexicon.has("typed_answer", reading.prose(asking).low):
+        text += say("checkpoint.typed")
+    if flag := no_prompt_flag(reading):
+        text += say("checkpoint.waived", flag=flag[0])
     if closing := reading.steps.tear_down(step) if step else []:
         cancel = silence = say("checkpoint.tear_down", step=say.step(closing[0]))
     else:
@@ -58,11 +63,6 @@ def _is_one_path(reading: Reading, spot: Spot) -> bool:
     until = step.end if step else (block.section.parent or block.section).end
     prose = (reading.prose(b).low for b in reading.outline.between(1, until) if b.kind != "fence")
     return spot.actions[0].kind != "write" and any(reading.lexicon.has("fork", t) for t in prose)
-
-
-def _may_ask_already(reading: Reading, spot: Spot) -> bool:
-    """Whether the skill speaks of approval anywhere, if only in words that are not clear."""
-    return bool(spot.actions[0].gate) or reading.lexicon.has("maybe_confirm", reading.text)
 
 
 def _places(reading: Reading, actions: list[Action]) -> list[str]:

@@ -51,6 +51,8 @@ def _patterns(command: Command) -> Iterator[str]:
             yield f"{command.path if command.path != command.script else ''}*{name}*"
     elif words:
         # The fewest words that make it risky: `terraform apply`, but `aws s3 rm`.
+        # Some are risky only with a flag: `git branch -D`.
+        words += (word for word in command.args[len(words) :][:1] if re.fullmatch(r"-[\w-]+", word))
         starts = ([command.path, *words[:count]] for count in range(1, len(words) + 1))
         risky = next((start for start in starts if judge(Command(start))), [command.path, *words])
         yield " ".join([*risky, "*"])

@@ -7,6 +7,7 @@ from itertools import pairwise
 from remediate.effects.facts import Facts, Standing
 from remediate.effects.ownership import Reason
 from remediate.effects.repository import Repository
+from remediate.effects.unattended import no_prompt_flag
 from remediate.passes.split.cut import SECRET, Cut
 from remediate.shell import local
 
@@ -74,6 +75,8 @@ def _shape(facts: Facts, cut: Cut, is_asked: bool) -> Iterator[Reason]:
             break
     if reading.lexicon.has("mode", " ".join(skill.header.block("argument-hint"))):
         yield Reason("it has a mode flag of its own", skill.key_evidence("argument-hint"))
+    elif flag := no_prompt_flag(reading):
+        yield Reason("it has a mode flag of its own", skill.evidence(flag[1]))
 
 
 def _surroundings(facts: Facts, repository: Repository) -> Iterator[Reason]:
