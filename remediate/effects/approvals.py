@@ -50,9 +50,14 @@ def _asks_to_go_ahead(reading: Reading, step: Step) -> bool:
 def _approved_files(reading: Reading) -> Iterator[Action]:
     """A question that names the file to save; or any, in a skill that is there to change one."""
     maintained = maintained_file(reading)
+    introduced = None  # a question that the block before it has already stood for
     for block in reading.outline.blocks:
-        may_ask = maintained or ".md" in block.text or block.ends_in_colon
-        if not may_ask or reading.steps.role(block.section) not in MAIN_PATH:
+        may_ask = maintained or ".md" in block.text or ".md" in reading.question_at(block)
+        if (
+            not may_ask
+            or block.index == introduced
+            or reading.steps.role(block.section) not in MAIN_PATH
+        ):
             continue
         for text in confirmations_in(reading, block):
             kind, path = file_asked_about(reading, block, text)
@@ -61,4 +66,5 @@ def _approved_files(reading: Reading) -> Iterator[Action]:
             if kind and reading.is_meant(block):
                 evidence = reading.document.evidence(block.line)
                 yield Action(kind, evidence, block.line, Standing.LIVE, subject=path, effect="save")
+                introduced = block.index + block.ends_in_colon
                 break

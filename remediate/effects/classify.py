@@ -92,7 +92,7 @@ def for_read_only(
             SkillClass.KNOWLEDGE, "it is a reference, loaded in the middle of other work"
         )
     if not (declaration or purpose.is_invoked):
-        if not has("answers", reading.text):
+        if not (has("answers", reading.text) or has("shows", purpose.text)):
             return Verdict(SkillClass.UNKNOWN, "nothing shows that it answers in the chat")
         if not _is_a_task(reading, skill):
             return Verdict(SkillClass.KNOWLEDGE, "it has no steps and no answer of its own to give")

@@ -98,7 +98,7 @@ class Follower:
         if not _RUNNABLE.fullmatch(command.script or command.program):
             return found
         kind = local.kind_of_name(*names)
-        if not kind and not task and any(flag in command.args for flag in local.LIVE_FLAGS[:2]):
+        if not kind and not task and _is_switched_on(command):
             kind = "deploy"
         if kind:
             found.risky.append(Effect(kind, evidence, command))
@@ -171,6 +171,12 @@ class Follower:
             else:
                 found.risky.append(Effect(call.effect, evidence))
         return found
+
+
+def _is_switched_on(command: Command) -> bool:
+    """By `--execute` or `--confirm`; but with code after it, `--execute` only runs that."""
+    pairs = pairwise([*command.args, ""])
+    return any(flag in local.LIVE_FLAGS[:2] and "(" not in value for flag, value in pairs)
 
 
 def _request_kind(curl: Command) -> str:

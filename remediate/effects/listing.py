@@ -16,8 +16,9 @@ _LONG_LINES = 300
 _SPRAWLING_LINES = 250
 _COMPOSE = re.compile(r"docker.compose\b")  # mostly of a developer's own containers
 _MENU_COMMENTS = 3
-_COMMENT = re.compile(r"(?m)(?:^|\s)# +(?!\d|[Ss]tep)\S")
-_SEQUENCE = re.compile(r"(?m)^fi\b|^git add .*\ngit commit ")  # run from top to bottom
+_COMMENT = re.compile(r"(?m)(?:^|\s)# +\S")
+# Signs that a fence is run from top to bottom.
+_SEQUENCE = re.compile(r"(?m)^fi\b|^git add .*\ngit commit |# +(?:[Ss]tep )?\d")
 
 
 def is_handbook(reading: Reading, actions: list[Action], purpose: Purpose) -> bool:

@@ -123,7 +123,7 @@ class Prose:
         endings = (
             self.lexicon.has(kind, self.bare[-24:]) for kind in ("forbid_after", "advice_after")
         )
-        before = self._main_clause(self.around(end, end)[0])
+        before = self._main_clause(f"{self.around(end, end)[0]}:")[:-1]  # "If so:" is all condition
         is_marked = self.lexicon.has("advice", before) or self.lexicon.has("example", before)
         near = before if self.lexicon.has("bans_a_list", before) else before[-_LEAD_IN:]
         return is_marked or any(endings) or self._negates(near)

@@ -15,7 +15,7 @@ _EXAMPLE = re.compile(
     r"\((?:e\.g\.|for example|such as|例)[^)]{0,999}\)|\[[^\]]{0,999}\]\([^)]{0,999}\)"
 )
 _WORKING_FILE = re.compile(
-    r"\b(?:logs?|state|progress|todo|changelog|readme)\.|(?:^|/)(?:logs?|[\w-]*state|tests?|intermediate|\.(?!claude|github|\.|/)[\w-]+)/(?!docs?/)",
+    r"\b(?:logs?|state|progress|todo|changelog|readme|index)\.|(?:^|/)(?:logs?|[\w-]*state|tests?|intermediate|\.(?!claude|github|\.|/)[\w-]+)/(?!docs?/)",
     re.I,
 )
 _AGENT_FILE = re.compile(
@@ -117,7 +117,7 @@ def file_asked_about(reading: Reading, block: Block, confirmation: str) -> tuple
     has = reading.lexicon.has
     written = f"{reading.question_at(block)} {reading.prose(block).text}"
     paths = [path for path in _paths(written) if path.lower() in confirmation]
-    if not paths or not has("names_write", confirmation):
+    if not paths or not has("names_write", confirmation) or has("approved", confirmation):
         return "", ""
     if has("agent_file", paths[0].lower()):
         return "agent-config", paths[0]

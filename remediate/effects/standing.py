@@ -24,7 +24,8 @@ def standing_at(reading: Reading, block: Block, sentence: str) -> Standing | Non
             return Standing.REFERENCE
     leads = (reading.prose(lead) for lead in reading.leads(block))
     sentences = [sentence, *(lead.sentence(len(lead.low) - 1, len(lead.low)) for lead in leads)]
-    if any(has("on_failure", text) for text in sentences) or (step and steps.is_support(step)):
+    is_off_path = any(has("on_failure", text) or has("briefs", text) for text in sentences)
+    if is_off_path or (step and steps.is_support(step)):
         return Standing.ASIDE
     return Standing.LIVE
 

@@ -22,6 +22,8 @@ from remediate.skills.outline import Section
 
 _KINDS = {"pull-request": "push", "merge": "push", "issue": "send"}  # each has its own question
 _GIT = re.compile(r"(?i)\b(?:git|commit|branch|remote|origin|tags?\b|prs?\b)")
+_FILE = re.compile(r"\w\.md\b")
+_OBJECT_CHARS = 40
 _MOST_BLOCKS_TO_QUESTION = 6
 _FIRST_CJK = "\u2e80"
 
@@ -115,6 +117,8 @@ def _is_edit(reading: Reading, order: Order) -> bool:
     role = reading.steps.role(order.block.section)
     if order.block.kind == "heading":
         return role is Role.FLOW
+    if role is Role.BACKGROUND and _FILE.search(order.words[:_OBJECT_CHARS]):
+        return True  # a note such as "When you learn something, update memory.md"
     is_remedy = role is Role.ASIDE and not order.start and order.block.item is None
     return order.block.kind == "paragraph" and (role in MAIN_PATH or is_remedy)
 

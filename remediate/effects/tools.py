@@ -11,8 +11,9 @@ from remediate.shell import local
 from remediate.skills.outline import Block
 
 _FULL_NAME = re.compile(r"\bmcp__[\w-]+__([\w-]+)")
-_NAMED_TOOL = re.compile(r"(?<=`)([a-z]+(?:_[a-z]+)+)(?=` (?:MCP )?tool\b)")
-_BARE_CALL = re.compile(r"([a-z]+(?:_[a-z]+)+)(?=\()")
+_NAME = r"([a-z]+(?:_[a-z]+)+)"
+_QUOTED_NAME = re.compile(rf"(?<=`){_NAME}(?=`)")
+_BARE_CALL = re.compile(rf"{_NAME}(?=\()")
 
 
 def tool_actions(reading: Reading) -> list[Action]:
@@ -45,5 +46,5 @@ def _mentions(reading: Reading) -> Iterator[tuple[Block, re.Match[str]]]:
             yield from ((block, tool) for tool in _FULL_NAME.finditer(reading.prose(block).text))
         elif block.kind == "fence" and block.language in UNMARKED and reading.steps.at(block.line):
             yield from ((block, tool) for tool in [_BARE_CALL.match(block.text)] if tool)
-        elif " tool" in block.text and reading.steps.at(block.line):
-            yield from ((block, tool) for tool in _NAMED_TOOL.finditer(reading.prose(block).text))
+        elif ("` tool" in block.text or "MCP" in block.text) and reading.steps.at(block.line):
+            yield from ((block, tool) for tool in _QUOTED_NAME.finditer(reading.prose(block).text))

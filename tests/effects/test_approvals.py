@@ -41,6 +41,7 @@ def test_a_question_about_saving_a_file_becomes_the_tool_call(step, kind):
     [
         'Ask: "May I write this to `/tmp/notes.md`?"',
         "Ask for confirmation that `docs/plan.md` is the right plan.",
+        "Once confirmed, write `session-state/active.md`.",
         "Read `docs/plan.md`. Wait for approval before writing any code.",
     ],
 )
@@ -50,7 +51,8 @@ def test_a_question_about_something_else_stays_as_it_is(step):
 
 def test_a_question_that_a_line_introduces_names_the_file():
     body = '1. Draft it.\n\n## Step 2\n\nAsk the user:\n\n> "May I write this to `docs/a.md`?"\n'
-    assert "write=1" in Result(skill(body)).checkpoints[0]
+    (checkpoint,) = Result(skill(body)).checkpoints
+    assert "write=1" in checkpoint
 
 
 def test_any_go_ahead_counts_in_a_skill_that_is_there_to_change_claude_md():

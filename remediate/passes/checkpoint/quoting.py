@@ -16,11 +16,12 @@ _TELLING = (*LIVE_FLAGS, "--force", "--force-with-lease", "--hard", "--prod", "-
 _SECRET = re.compile(r"(?i)token|secret|passw|api-?key|authorization|://[^/ ]*:[^/ ]*@")
 _SAMPLE_VALUE = re.compile(
     r"\b(?:my-|example\b|v?\d+\.\d+\.\d+\b|12345?\b|path/to/|[0-9A-Fa-f]{12})|\.\.\.| [A-Z]+[a-z]"
+    r"| [a-z]+ \d+(?!\S)"
 )
 _WHOLE_WORD = re.compile(
     r"""(?!-$)(?:\{[^{}:]+\}|[^\s"'|;&{}\[\]])+"""
 )  # needs no quotes, no input
-_LEADING_WORD = re.compile(r"(?![A-Z])[\w./:+][\w./:+-]{0,60}")
+_LEADING_WORD = re.compile(r"(?![A-Z\d])[\w./:+][\w./:+-]{0,60}")
 
 
 def quoted(commands: Sequence[Command]) -> str:
