@@ -6,15 +6,13 @@ from remediate.effects.facts import Action
 from remediate.effects.purpose import Purpose
 from remediate.effects.reading import Reading
 from remediate.effects.steps import Role
-from remediate.shell import local
-from remediate.skills.outline import Block
+from remediate.skills.outline import Block, Outline
 
 _MOST_ENTRIES = 3  # places from which a task may start to act; a handbook has one for each topic
 _HANDBOOK_SECTIONS = 6
+_LONG_LINES = 250
 _LONG_SECTIONS = 10
-_LONG_LINES = 300
-_SPRAWLING_LINES = 250
-_COMPOSE = re.compile(r"docker.compose\b")  # mostly of a developer's own containers
+_COMPOSE = re.compile(r"docker.compose\b")
 _MENU_COMMENTS = 3
 _COMMENT = re.compile(r"(?m)(?:^|\s)# +\S")
 # Signs that a fence is run from top to bottom.
@@ -38,42 +36,43 @@ def is_listed(reading: Reading, action: Action, purpose: Purpose) -> bool:
     """Whether it is one of the things that can be done, and not what this skill is run to do."""
     has, block = reading.lexicon.has, reading.outline.block_at(action.line)
     in_step = reading.steps.at(action.line) is not None
+    in_flow = in_step or (reading.steps.role(block.section) is Role.FLOW and block.item is None)
     is_announced = has(f"names_{action.kind}", purpose.text)
     is_outward = is_announced or has("outward", purpose.text)
-    command = action.command
-    if (
-        command
-        and not command.remote
-        and _COMPOSE.match(" ".join([command.program, *command.args]))
-    ):
-        return not (in_step and is_outward) or has("throw_away", purpose.text)
     is_its_job = action.kind in purpose.job and block.item is None
-    is_sprawling = len(reading.outline.lines) > _SPRAWLING_LINES
+    is_long = _is_long(reading.outline)
+
+    if _is_local_compose(action):
+        return not (in_step and is_outward) or has("throw_away", purpose.text)
+    if action.kind == "write":
+        return is_long and not in_step
+    # In a skill of many modes, words and names alone mislead too often.
     is_sure = action.rule or (is_its_job and action.command) or (in_step and purpose.is_invoked)
-    is_sure = is_sure or (in_step and action.kind == "write")
-    if is_sprawling and not is_sure:
-        return True  # words and names alone mislead too often in a skill of many modes
-    if is_its_job or action.kind == "write":
-        return False
+    if is_its_job or (is_long and not is_sure):
+        return is_long and not is_sure
     if _is_for_show(reading, block, purpose, in_step=in_step):
         return True
-    if _is_menu(block) and not (is_outward if in_step else purpose.is_invoked and is_announced):
+    if _is_menu(block) and not (in_step and is_outward):
         return True
-    is_long = len(reading.outline.fenced_sections) >= _LONG_SECTIONS
-    is_long = is_long or len(reading.outline.lines) > _LONG_LINES
-    in_flow = reading.steps.role(block.section) is Role.FLOW
     if action.kind == "agent-config":  # mostly how to install what the skill needs
-        if action.command or not (in_step or purpose.is_invoked):
-            return is_long or not (in_step if action.command else in_flow)
-        if is_long:
-            return not has("agent_file", purpose.text)
-    if in_step:
-        return is_long and not (is_outward or purpose.is_invoked or action.kind == "push")
-    if in_flow and block.item is None:
-        return is_long and not is_outward
-    if purpose.is_invoked or (command and command.script and local.goes_ahead(command)):
-        return is_long and not is_announced
+        is_placed = in_step or (not action.command and (in_flow or purpose.is_invoked))
+        return not is_placed or (is_long and not has("agent_file", purpose.text))
+    if in_flow or purpose.is_invoked:
+        return is_long and not (
+            is_outward or (in_step and (purpose.is_invoked or action.kind == "push"))
+        )
     return is_long or not is_announced or block.item is not None
+
+
+def _is_long(outline: Outline) -> bool:
+    return len(outline.lines) > _LONG_LINES or len(outline.fenced_sections) >= _LONG_SECTIONS
+
+
+def _is_local_compose(action: Action) -> bool:
+    """Those are mostly a developer's own containers."""
+    command = action.command
+    words = " ".join([command.program, *command.args]) if command and not command.remote else ""
+    return _COMPOSE.match(words) is not None
 
 
 def _is_for_show(reading: Reading, block: Block, purpose: Purpose, *, in_step: bool) -> bool:
