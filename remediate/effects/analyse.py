@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 
+from remediate.effects import limits
 from remediate.effects.approvals import approved_actions
 from remediate.effects.classify import against_read_only, declaration_in, for_read_only, only_looks
 from remediate.effects.commands import Follower
@@ -26,6 +27,7 @@ def analyse(skill: Skill, follower: Follower) -> Facts:
     found.actions += job_actions(reading, purpose.job, found.actions)
     if not any(action.is_live_step and action.kind != "write" for action in found.actions):
         found.actions += approved_actions(reading, purpose)
+        limits.ACTIONS.check(skill.path, len(found.actions))
     handbook = is_handbook(reading, found.actions, purpose)
     is_reference = handbook or bool(purpose.knowledge and not (reading.steps.all or purpose.job))
     may_lock = not (purpose.knowledge or purpose.surely_changes)

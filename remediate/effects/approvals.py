@@ -5,17 +5,21 @@
 """
 
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from remediate.effects.facts import INFERRED, Action, Standing
 from remediate.effects.gates import confirmations_in
+from remediate.effects.prose import question_in
 from remediate.effects.purpose import Purpose
 from remediate.effects.reading import Reading
 from remediate.effects.saving import file_asked_about, maintained_file
 from remediate.effects.standing import standing_at
 from remediate.effects.steps import MAIN_PATH, Step, headline
 from remediate.model import KINDS
-from remediate.skills.outline import HAND_OVER
+from remediate.skills.outline import HAND_OVER, Block
+
+_MOST_IN_A_BLOCK = 5
+_OUTWARD = [kind for kind in KINDS if kind not in ("write", "agent-config")]
 
 
 def approved_actions(reading: Reading, purpose: Purpose) -> list[Action]:
@@ -28,12 +32,12 @@ def approved_actions(reading: Reading, purpose: Purpose) -> list[Action]:
 def _approved_steps(reading: Reading, purpose: Purpose) -> Iterator[Action]:
     """The step after a go-ahead, if the description speaks of what its title names."""
     has = reading.lexicon.has
-    kinds = [kind for kind in KINDS if has(f"names_{kind}", purpose.text)]
+    kinds = [kind for kind in _OUTWARD if has(f"names_{kind}", purpose.text)]
     for asking, step in pairwise(reading.steps.all if kinds or purpose.job else ()):
         title = headline(step.title)
         named = [kind for kind in kinds if has(f"title_{kind}", title)] or purpose.job
-        is_next = asking.procedure == step.procedure and not has("preparing", title)
-        if named and is_next and _asks_to_go_ahead(reading, asking):
+        is_next = named and asking.procedure == step.procedure and not has("preparing", title)
+        if is_next and _asks_to_go_ahead(reading, asking):
             block = reading.outline.block_at(step.line)
             if reading.is_meant(block) and (standing := standing_at(reading, block, "")):
                 evidence = reading.document.evidence(step.line)
@@ -43,23 +47,23 @@ def _approved_steps(reading: Reading, purpose: Purpose) -> Iterator[Action]:
 
 def _asks_to_go_ahead(reading: Reading, step: Step) -> bool:
     has, blocks = reading.lexicon.has, reading.outline.between(step.line, step.end)
-    said = (text for block in blocks for text in confirmations_in(reading, block))
+    said = (text for block in blocks for text in _first_confirmations(reading, block))
     return any(has("go_ahead", text) and not has("if_anywhere", text) for text in said)
+
+
+def _first_confirmations(reading: Reading, block: Block) -> Iterator[str]:
+    """Each costs a pass over its block, which may be a file's whole text."""
+    return islice(confirmations_in(reading, block), _MOST_IN_A_BLOCK)
 
 
 def _approved_files(reading: Reading) -> Iterator[Action]:
     """A question that names the file to save; or any, in a skill that is there to change one."""
-    maintained = maintained_file(reading)
+    maintained, blocks = maintained_file(reading), reading.outline.blocks
     introduced = None  # a question that the block before it has already stood for
-    for block in reading.outline.blocks:
-        may_ask = maintained or ".md" in block.text or ".md" in reading.question_at(block)
-        if (
-            not may_ask
-            or block.index == introduced
-            or reading.steps.role(block.section) not in MAIN_PATH
-        ):
+    for block in blocks if maintained else dict.fromkeys(_near_a_document(blocks)):
+        if block.index == introduced or reading.steps.role(block.section) not in MAIN_PATH:
             continue
-        for text in confirmations_in(reading, block):
+        for text in _first_confirmations(reading, block):
             kind, path = file_asked_about(reading, block, text)
             if maintained and not kind and reading.steps.at(block.line):
                 kind, path = "agent-config", maintained
@@ -68,3 +72,11 @@ def _approved_files(reading: Reading) -> Iterator[Action]:
                 yield Action(kind, evidence, block.line, Standing.LIVE, subject=path, effect="save")
                 introduced = block.index + block.ends_in_colon
                 break
+
+
+def _near_a_document(blocks: list[Block]) -> Iterator[Block]:
+    """Those that name one, or that introduce a question which does."""
+    for block in [block for block in blocks if ".md" in block.text]:
+        if block.index and question_in(block.text) and blocks[block.index - 1].ends_in_colon:
+            yield blocks[block.index - 1]
+        yield block

@@ -116,11 +116,12 @@ def confirmations_in(reading: Reading, block: Block) -> Iterator[str]:
         found = lexicon.spans("confirm", prose.low)
         if not found and block.ends_in_colon and reading.question_at(block):
             found = lexicon.spans("asks", prose.low)
+        question = reading.question_at(block).lower() if found else ""
+        if question and waivers(prose, 0, len(prose.low)):
+            return
         for start, end in found:
-            sentence, question = prose.sentence(start, end), reading.question_at(block).lower()
-            stretch = (0, len(prose.low)) if question else prose.bounds(start, end)
-            if not waivers(prose, *stretch):
-                yield f"{question} {sentence}".strip()
+            if question or not waivers(prose, *prose.bounds(start, end)):
+                yield f"{question} {prose.sentence(start, end)}".strip()
 
 
 def waivers(prose: Prose, first: int, last: int) -> list[int]:

@@ -121,7 +121,7 @@ def file_asked_about(reading: Reading, block: Block, confirmation: str) -> tuple
         return "", ""
     if has("agent_file", paths[0].lower()):
         return "agent-config", paths[0]
-    return ("", "") if _is_scratch(reading, paths[0]) else ("write", paths[0])
+    return ("", "") if local.is_temporary(paths[0]) else ("write", paths[0])
 
 
 def _opens(reading: Reading, order: Order) -> bool:

@@ -20,6 +20,7 @@ BAD = {
     "many instructions": (lambda: skill("Push it. " * 300_000), "20,000 commands"),
     "many actions": (lambda: skill(pushes(5001)), "5,000 risky actions"),
     "many confirmations": (lambda: skill(ASK * 5001 + pushes(1)), "5,000 confirmations"),
+    "many questions": (lambda: skill('Ask: "May I write `a.md`?"\n\n' * 5001), "5,000 risky"),
     "many of both": (lambda: skill(ASK * 1000 + pushes(501)), "500,000 pairs"),
     "latin-1": (lambda: skill("caf\xe9\n").encode("latin-1"), "not UTF-8"),
     "utf-16": (lambda: skill("x\n").encode("utf-16-le"), "not UTF-8"),
