@@ -25,9 +25,8 @@ def analyse(skill: Skill, follower: Follower) -> Facts:
     purpose = purpose_of(skill, reading.lexicon)
     found = survey(reading, follower)
     found.actions += job_actions(reading, purpose.job, found.actions)
-    if not any(action.is_live_step and action.kind != "write" for action in found.actions):
-        found.actions += approved_actions(reading, purpose)
-        limits.ACTIONS.check(skill.path, len(found.actions))
+    found.actions += approved_actions(reading, purpose, found.actions)
+    limits.ACTIONS.check(skill.path, len(found.actions))
     handbook = is_handbook(reading, found.actions, purpose)
     is_reference = handbook or bool(purpose.knowledge and not (reading.steps.all or purpose.job))
     may_lock = not (purpose.knowledge or purpose.surely_changes)

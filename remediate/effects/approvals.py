@@ -22,11 +22,15 @@ _MOST_IN_A_BLOCK = 5
 _OUTWARD = [kind for kind in KINDS if kind not in ("write", "agent-config")]
 
 
-def approved_actions(reading: Reading, purpose: Purpose) -> list[Action]:
-    """For a skill in which nothing outward was found otherwise."""
-    if HAND_OVER in reading.document.text:
-        return []  # what its question led to is now in its other half
-    return list(_approved_steps(reading, purpose)) or list(_approved_files(reading))
+def approved_actions(reading: Reading, purpose: Purpose, known: list[Action]) -> list[Action]:
+    """None where an outward step is known, nor where a split has moved it to the other half."""
+    live = [action for action in known if action.is_live_step]
+    if any(action.kind != "write" for action in live) or HAND_OVER in reading.document.text:
+        return []
+    block_at = reading.outline.block_at
+    saving = {block_at(action.line).section for action in live}
+    files = (a for a in _approved_files(reading) if block_at(a.line).section not in saving)
+    return list(_approved_steps(reading, purpose)) or list(files)
 
 
 def _approved_steps(reading: Reading, purpose: Purpose) -> Iterator[Action]:

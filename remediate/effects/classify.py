@@ -9,6 +9,7 @@ from remediate.effects.reading import Reading
 from remediate.effects.steps import Role
 from remediate.effects.survey import Survey
 from remediate.model import Evidence, SkillClass
+from remediate.shell import local
 from remediate.skills.skill import Skill, quote
 
 _SENTENCE_END = re.compile(r"(?<=[.;]) ")
@@ -47,7 +48,9 @@ def declaration_in(reading: Reading, skill: Skill, *, is_expected: bool) -> Evid
 
 def only_looks(reading: Reading, found: Survey) -> bool:
     """Whether it is mostly commands, all of them known, and a word about what it answers."""
-    is_known = len(reading.runs) >= _MANY_COMMANDS and not found.unknown
+    if len(reading.runs) < _MANY_COMMANDS or found.unknown:
+        return False
+    is_known = all(local.is_known(run.command.program) for run in reading.runs)
     return is_known and reading.lexicon.has("answers", reading.text)
 
 
@@ -87,7 +90,9 @@ def for_read_only(
     fixing = (line for line, title in titles.items() if has("fixing_title", title))
     if not declaration and (line := next(fixing, 0)):
         return Verdict(SkillClass.UNKNOWN, "it may go on to edit", (skill.evidence(line),))
-    if declaration and not purpose.is_invoked and any(has("lookup", t) for t in titles.values()):
+    is_card = not reading.steps.all and not any(has("result", t) for t in titles.values())
+    is_loaded = declaration and not purpose.is_invoked
+    if (is_card or is_loaded) and any(has("lookup", title) for title in titles.values()):
         return Verdict(
             SkillClass.KNOWLEDGE, "it is a reference, loaded in the middle of other work"
         )

@@ -15,6 +15,7 @@ from .entries import entry
 
 _NAMED_KINDS = ("delete", "deploy", "publish", "push", "data", "device", "send")
 _TEMPORARY = re.compile(r"^/dev/|\b(?:te?mp(?!l)|cache|scratch)|te?mp(?:\b|_|dir|file)", re.I)
+_AFTERWARDS = re.compile(r"post(?=[-_](?:task|edit|install|merge|build|deploy|process))")
 LIVE_FLAGS = ("--execute", "--confirm", "--apply")  # that turn a dry run into the real one
 _PACKAGE_MANAGERS = ("npm", "pnpm", "yarn", "bun")
 _PREVIEWS = frozenset({"plan", "preview"})
@@ -158,4 +159,5 @@ def kind_of_tool(name: str) -> str:
 
 
 def _words(names: tuple[str, ...]) -> list[str]:
-    return [word.lower() for word in re.findall(r"[A-Za-z][a-z]*", " ".join(names))]
+    text = _AFTERWARDS.sub("check", " ".join(names))
+    return [word.lower() for word in re.findall(r"[A-Za-z][a-z]*", text)]

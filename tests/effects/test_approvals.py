@@ -61,3 +61,8 @@ def test_any_go_ahead_counts_in_a_skill_that_is_there_to_change_claude_md():
     assert result.shape.index("2. ") < result.shape.index("CHECK")
     assert "Apply these changes to CLAUDE.md?" in result.checkpoints[0]
     assert_unchanged(skill(body, "Tidy the code."))
+
+
+def test_a_question_and_the_write_that_follows_it_are_one_action():
+    body = '## Step 1\n\nAsk: "May I write `docs/a.md`?"\n\nIf yes, write the file.\n'
+    assert len(Result(skill(body)).report.risks) == 1

@@ -160,6 +160,11 @@ def test_a_risky_remedy_in_an_aside_holds_the_lock_back():
     assert_unchanged(skill(body, REVIEW, "disable-model-invocation: true\n"))
 
 
+def test_a_usage_card_is_no_task():
+    card = "Search the memory.\n\n## Usage\n\n`mem find <x>`\n\n## Options\n\n- `--limit`\n"
+    assert_unchanged(None, {".claude/commands/mem.md": card})
+
+
 def test_tips_with_no_procedure_are_knowledge():
     tips = "Use the search tool to list papers.\n\n## Best practices\n\n- Start broad.\n"
     assert assert_unchanged(skill(tips, "Search for papers.")).report.skill_class == "knowledge"
