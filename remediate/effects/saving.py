@@ -13,6 +13,7 @@ _OTHER_PATH = re.compile(r"[\w}>\]]\.[a-z]{1,5}\b(?<!e\.g)")
 _SOURCE_FILE = re.compile(r"\w\.(?:[jt]sx?|json|py|go|rs|java|rb)`")
 _EXAMPLE = re.compile(
     r"\((?:e\.g\.|for example|such as|例)[^)]{0,999}\)|\[[^\]]{0,999}\]\([^)]{0,999}\)"
+    r"|\b(?:following|according to) [^.;]{0,60}\.md"
 )
 _WORKING_FILE = re.compile(
     r"\b(?:logs?|state|progress|todo|changelog|readme|index)\.|(?:^|/)(?:logs?|[\w-]*state|tests?|intermediate|\.(?!claude|github|\.|/)[\w-]+)/(?!docs?/)",

@@ -260,6 +260,9 @@ def test_the_question_is_specific_and_inert(step, question):
         "1. Create files:\n   - `a.ts`\n   - `b.json`\n   - `notes.md`\n",
         "1. Copy the file to the board and push it.\n",
         "1. Run `source ./.deploy.env`.\n",
+        "With `--fix`, the doctor will:\n\n1. Delete the remote branches\n",
+        "Options:\n\n1. Update CLAUDE.md\n2. Cancel\n",
+        "1. Run `npx swarm release-monitor --all`.\n",
         "1. Run `npx flow hook post-task --id 1`.\n",
         "## 1. Broken Links\n\n## 2. File Issues\n",
         "1. Go:\n\n```sh\nkit-release:align --force\n```\n",
@@ -304,6 +307,7 @@ def test_no_question(body):
         "1. Test.\n2. File issues for the worst.\n",
         "1. Test.\n2. Use the `publish_game` tool.\n",
         "1. Test.\n2. Commit + push\n",
+        "The assistant will:\n\n1. Run `git push`.\n",
         "1. Test.\n2. Tag it and push both main and the tag.\n",
         "1. Test.\n2. Call `save_issue` (Linear MCP).\n",
         "When the user runs `/x`:\n\n1. Run `git push`.\n",
@@ -403,6 +407,17 @@ def test_the_approval_of_an_outline_is_not_that_of_the_draft():
     body = f"## Step 1\n\nOnly after approval, draft it.\n\n{rules}\n## Step 2: Save\n\n"
     shape = Result(skill(f"{body}Save it to `posts/a.md`.\n")).shape
     assert shape.index("Step 2") < shape.index("CHECK")
+
+
+def test_the_question_in_an_optional_item_holds_where_that_is_skipped():
+    body = "1. Optional: ask for confirmation, then run `git push`.\n2. Run `git push --tags`.\n"
+    assert "every other path" in Result(skill(body)).checkpoints[0]
+
+
+def test_a_file_of_rules_is_not_the_one_that_is_written():
+    body = "1. Generate the document:\n   - following the rules in style.md\n"
+    (checkpoint,) = Result(skill(f"{body}2. Save it to `specs/a.md`.\n")).checkpoints
+    assert "to specs/a.md?" in checkpoint
 
 
 def test_a_yes_or_no_prompt_in_a_fence_is_upgraded():
@@ -514,6 +529,7 @@ def test_a_handbook_is_reported_and_not_edited():
         ("", "Invoking this command is the approval.\n\n", {}),
         ("", "Proceed without further confirmation.\n\n", {}),
         ("", "Nobody is there to answer.\n\n", {}),
+        ("", "This is background processing.\n\n", {}),
         ("", "It all happens without stopping to ask.\n\n", {}),
         ("", "Report back to the orchestrator.\n\n", {}),
         ("", "PR 을 확인 없이 만든다.\n\n", {}),

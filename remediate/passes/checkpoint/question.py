@@ -60,9 +60,12 @@ def _is_one_path(reading: Reading, spot: Spot) -> bool:
     if spot.is_in_a_case or reading.steps.branch(block):
         return True
     step = reading.steps.at(block.line)
+    has = reading.lexicon.has
+    if step and has("condition", step.title) and not has("approved", step.title):
+        return True
     until = step.end if step else (block.section.parent or block.section).end
     prose = (reading.prose(b).low for b in reading.outline.between(1, until) if b.kind != "fence")
-    return spot.actions[0].kind != "write" and any(reading.lexicon.has("fork", t) for t in prose)
+    return spot.actions[0].kind != "write" and any(has("fork", t) for t in prose)
 
 
 def _places(reading: Reading, actions: list[Action]) -> list[str]:
