@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from remediate.effects import limits
-from remediate.effects.approvals import approved_actions
+from remediate.effects.approvals import approved_actions, with_approved_entries
 from remediate.effects.classify import against_read_only, declaration_in, for_read_only, only_looks
 from remediate.effects.commands import Follower
 from remediate.effects.facts import Edit, Facts, Standing
@@ -43,6 +43,7 @@ def analyse(skill: Skill, follower: Follower) -> Facts:
     actions = with_gates(
         reading, settle(reading, found.actions, purpose, is_reference=is_reference)
     )
+    actions = actions if is_reference else with_approved_entries(reading, actions)
     verdict = against_read_only(purpose, found, actions, is_handbook=handbook)
     verdict = verdict or for_read_only(reading, skill, purpose, declaration)
     unknown = tuple(dict.fromkeys([*found.opaque, *found.unknown]))

@@ -8,14 +8,14 @@ from collections.abc import Iterator
 from itertools import islice, pairwise
 
 from remediate.effects.facts import INFERRED, Action, Standing
-from remediate.effects.gates import confirmations_in
+from remediate.effects.gates import confirmations_in, with_gates
 from remediate.effects.prose import question_in
 from remediate.effects.purpose import Purpose
 from remediate.effects.reading import Reading
 from remediate.effects.saving import file_asked_about, maintained_file
 from remediate.effects.standing import standing_at
 from remediate.effects.steps import MAIN_PATH, Step, headline
-from remediate.model import KINDS
+from remediate.model import KINDS, Layer
 from remediate.skills.outline import HAND_OVER, Block
 
 _MOST_IN_A_BLOCK = 5
@@ -31,6 +31,18 @@ def approved_actions(reading: Reading, purpose: Purpose, known: list[Action]) ->
     saving = {block_at(action.line).section for action in live}
     files = (a for a in _approved_files(reading) if block_at(a.line).section not in saving)
     return list(_approved_steps(reading, purpose)) or list(files)
+
+
+def with_approved_entries(reading: Reading, actions: list[Action]) -> list[Action]:
+    """In a skill that only lists actions, those that have a confirmation of their own are meant."""
+    listed = (action for action in actions if action.standing is Standing.REFERENCE)
+    own = (action for action in listed if action.evidence.path == reading.document.path)
+    confirmed = (action for action in own if action.gate is Layer.SENTENCE)
+    meant = {a for a in confirmed if not reading.lexicon.has("is_a_rule", a.evidence.text.lower())}
+    if not meant or any(action.is_live_step for action in actions):
+        return actions
+    raised = [a._replace(standing=Standing.LIVE) if a in meant else a for a in actions]
+    return with_gates(reading, raised)
 
 
 def _approved_steps(reading: Reading, purpose: Purpose) -> Iterator[Action]:

@@ -66,3 +66,9 @@ def test_any_go_ahead_counts_in_a_skill_that_is_there_to_change_claude_md():
 def test_a_question_and_the_write_that_follows_it_are_one_action():
     body = '## Step 1\n\nAsk: "May I write `docs/a.md`?"\n\nIf yes, write the file.\n'
     assert len(Result(skill(body)).report.risks) == 1
+
+
+@pytest.mark.parametrize(("lead", "count"), [("Confirm with the user, then", 1), ("Use", 0)])
+def test_an_entry_in_a_table_is_meant_if_it_has_a_confirmation_of_its_own(lead, count):
+    table = f"| State | Next |\n|---|---|\n| green | {lead} `gh pr merge` |\n"
+    assert len(Result(skill(f"1. Look.\n\n## Next\n\n{table}")).checkpoints) == count
