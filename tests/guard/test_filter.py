@@ -120,6 +120,12 @@ def test_every_rules_example_gets_through(word_filter):
     assert word_filter.check([*EXAMPLES, *OWN, *ODD], separators=(",", ":")) > 10
 
 
+def test_the_filter_knows_each_program_when_it_is_the_only_one(site):
+    for example in {rule.program: rule.example for rule in rules()}.values():
+        alone = site({".claude/skills/a/SKILL.md": site.skill(example)}).harden()
+        assert Filter(alone).check([example]) == 1, example
+
+
 def test_every_way_to_split_a_word_gets_through(word_filter):
     texts = [f"{before}{word} push".format(a="gi", b="t") for before, word in PIECES]
     texts += [f"{before}git {word}".format(a="pu", b="sh") for before, word in PIECES]

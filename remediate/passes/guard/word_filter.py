@@ -10,11 +10,10 @@ from collections import defaultdict
 from functools import cache
 from typing import Any
 
-from remediate.shell.arguments import glob
-from remediate.shell.catalogue import operands, programs, shortest, triggers
+from remediate.shell.catalogue import operands, shortest, triggers
 from remediate.shell.commands import read_commands
 from remediate.shell.embedded import CALLS
-from remediate.shell.entries import entry
+from remediate.shell.entries import sections
 
 _SHORT_NAME = 4  # up to this length a name is too often part of another word
 _HEAD = """\
@@ -54,18 +53,15 @@ def _line(cases: list[str], words: tuple[str, ...]) -> str:
 @cache
 def _catalogue_words(wanted: frozenset[str]) -> dict[str, set[str]]:
     starts = {name.partition("/")[0] for name in wanted}
-    chosen = [p for p in _programs() if any(glob(s, entry(p).name.lower()) for s in starts)]
+    # Entries are chosen by their unparsed text, since most roots need few of them.
+    texts = {text for name, text in sections().items() if name in starts or "*" in starts}
+    chosen = sorted(name for name, text in sections().items() if text in texts)
     found: dict[str, set[str]] = defaultdict(set)
     for name, needed in triggers(chosen).items():
         if name or starts & {"*", "any"}:
             is_short = name.isalnum() and len(name) <= _SHORT_NAME
             found[f"${{b}}{name}$a" if is_short else _runs(name)] |= set(map(_runs, needed))
     return found
-
-
-@cache
-def _programs() -> list[str]:
-    return programs()
 
 
 @cache
