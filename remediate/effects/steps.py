@@ -155,7 +155,7 @@ class Steps:
 
     def tear_down(self, step: Step) -> list[Step]:
         """The later steps that close something, such as a tunnel, that an earlier step opened."""
-        later = (other for other in self.procedure(step) if other.line >= step.line)
+        later = (s for s in self._closing if s.procedure == step.procedure and s.line >= step.line)
         return [other for other in later if self._closes_what_precedes(other, step)]
 
     def is_support(self, step: Step) -> bool:
@@ -183,6 +183,10 @@ class Steps:
     def _closes_what_precedes(self, closing: Step, step: Step) -> bool:
         closed = self.resource(closing, "closes")
         return bool(closed) and self._opened.get((step.procedure, closed), step.line) < step.line
+
+    @cached_property
+    def _closing(self) -> list[Step]:
+        return [step for step in self.all if self.resource(step, "closes")]
 
     @cached_property
     def _opened(self) -> dict[tuple[int, str], int]:

@@ -10,6 +10,10 @@ from remediate.skills.client_yaml import as_client, check_limits
 _OPENING = re.compile(r"\ufeff?---[ \t]*\r?\n")
 _LATE_OPENING = re.compile(r"\ufeff?(?:\s|<!--[^\n]*-->|#[^\n]*\n)*+---[ \t]*\r?\n(?=[\w-]+:)")
 _CLOSING = re.compile(r"^(?:---|\.\.\.)[ \t]*\r?$\n?", re.M)
+_ENTRY = re.compile(
+    r"""(?m)^["']?(\w[\w-]*)["']?[ \t]*:[^\n]*\n"""
+    r"(?:(?:[ \t]*(?:#[^\n]*|\r)?\n)*(?:[ \t]+[^\s#]|-[ \t]|\])[^\n]*\n)*"
+)
 _TOOL = re.compile(r"(?:\([^)]*\)|[^\s,])+")
 _COMMENT = re.compile(r"""(?:'[^']*'|"[^"]*"|[^\s'"]|\s+(?![\s#]))*+""")
 _SPELLINGS = {"disallowed-tools": "disallowedTools"}
@@ -115,9 +119,7 @@ class Header:
 
     def _span(self, key: str) -> tuple[int, int] | None:
         """Where the key stands with its value; of duplicates the last, which wins in the client."""
-        name = rf"""^["']?{re.escape(key)}["']?[ \t]*:[^\n]*\n"""
-        rest = r"(?:(?:[ \t]*(?:#[^\n]*|\r)?\n)*(?:[ \t]+[^\s#]|-[ \t]|\])[^\n]*\n)*"
-        found = [match.span() for match in re.finditer(name + rest, self.source, re.M)]
+        found = [match.span() for match in _ENTRY.finditer(self.source) if match[1] == key]
         return (self.start + found[-1][0], self.start + found[-1][1]) if found else None
 
     def _read(self, opening: re.Match[str]) -> None:
