@@ -11,6 +11,8 @@ _BOM = "\ufeff"
 _SPACE = re.compile(r"[ \t\r\n\ufeff]*")
 _INDENT = re.compile(r"^[ \t]+(?=\S)", re.MULTILINE)
 _CONSTANT = re.compile(r'"(?:[^"\\]|\\.)*"|(NaN|Infinity)')
+_SPREAD_LIST = re.compile(r'\[\s+"')
+_ONE_STRING = re.compile(r'\[\n\s*(".{0,50}")\n\s*\]')
 _DECODER = json.JSONDecoder()
 
 
@@ -131,8 +133,10 @@ def _insert(text: str, start: int, label: str, value: object) -> str:
     step = first_indent[0] if first_indent else "  "
 
     def on_own_lines(margin: str) -> str:
-        lines = (label + json.dumps(value, indent=step, ensure_ascii=False)).split("\n")
-        return "".join(newline + margin + line for line in lines)
+        written = json.dumps(value, indent=step, ensure_ascii=False)
+        if '["' in text or not _SPREAD_LIST.search(text):  # as formatters write a short list
+            written = _ONE_STRING.sub(r"[\1]", written)
+        return "".join(newline + margin + line for line in (label + written).split("\n"))
 
     on_one_line = label + json.dumps(value, ensure_ascii=False)
     if entries:

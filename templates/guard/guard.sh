@@ -1,3 +1,4 @@
+# shellcheck shell=sh disable=all
 # Sourced by the hook, with $guard set to this folder and the call on standard input.
 # Python starts only for a call that could matter. README.md describes the rest.
 #

@@ -6,7 +6,12 @@ from pathlib import Path
 from remediate import texts
 from remediate.shell.entries import TOPICS
 
-_TEMPLATES = {"guard.sh": "guard.sh", "README.md": "README.md", ".gitattributes": "attributes.txt"}
+_TEMPLATES = {
+    "guard.sh": "guard.sh",
+    "README.md": "README.md",
+    ".gitattributes": "attributes.txt",
+    ".prettierrc": "prettier.txt",
+}
 
 
 @cache
@@ -18,4 +23,8 @@ def copied_files() -> dict[str, str]:
     for path in [*modules, *(package / f"shell/rules/{topic}.txt" for topic in TOPICS)]:
         if path.stem != "local":
             sources[path.relative_to(package).as_posix()] = path
-    return {name: sources[name].read_text("utf-8") for name in sorted(sources)}
+    unlinted = (texts.FOLDER / "guard/unlinted.txt").read_text("utf-8")
+    return {
+        name: unlinted * name.endswith(".py") + sources[name].read_text("utf-8")
+        for name in sorted(sources)
+    }

@@ -17,6 +17,7 @@ from remediate.shell.entries import sections
 
 _SHORT_NAME = 4  # up to this length a name is too often part of another word
 _HEAD = """\
+# shellcheck shell=sh disable=all
 # Made from policy.json. Succeeds if $command names a guarded program together with one of the
 # words that make it risky. guard.sh defines has, $b and $a.
 """
