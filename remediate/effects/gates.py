@@ -13,9 +13,8 @@ from remediate.effects.prose import Prose
 from remediate.effects.reading import UNMARKED, Reading
 from remediate.effects.steps import Role
 from remediate.model import Layer
-from remediate.skills.outline import MARKER, Block
+from remediate.skills.outline import MARKER, TOOL, Block
 
-TOOL = "AskUserQuestion"
 _OUR_MARKER = re.compile(rf"{MARKER}checkpoint([^>]*)-->")
 _FOLLOWING_BLOCKS = 6  # that may hold the question and its options
 _NEAR_BLOCKS = 6
@@ -90,7 +89,7 @@ def _rank(reading: Reading, start: int, gate: _Gate) -> tuple[int, ...]:
 def _gates(reading: Reading) -> Iterator[_Gate]:
     outline = reading.outline
     for block in outline.ours:
-        if (ours := _OUR_MARKER.search(block.text)) and TOOL in block.text:
+        if ours := _OUR_MARKER.search(block.text):
             quota = Counter({k: int(n) for k, n in re.findall(r"([\w-]+)=(\d{1,6})", ours[1])})
             yield _Gate(block, Layer.CHECKPOINT, block.text.lower(), quota or None)
     for block in outline.blocks:

@@ -12,12 +12,12 @@ from remediate.effects.analyse import analyse
 from remediate.effects.callers import Callers
 from remediate.effects.commands import Follower
 from remediate.effects.facts import Facts
-from remediate.effects.gates import TOOL
 from remediate.effects.ownership import Ownership, Reason
 from remediate.effects.unattended import says_not_to_ask
 from remediate.errors import UnreadableError, internal_fault
 from remediate.model import Evidence, FileChange, Problem, Root, Target
 from remediate.skills.find import Finder
+from remediate.skills.outline import TOOL
 from remediate.skills.scope import Scope
 from remediate.skills.skill import Place, Skill
 from remediate.skills.tree import Tree, folders_above, join, path_inside

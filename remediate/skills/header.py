@@ -147,7 +147,11 @@ class Header:
 def scalar(text: str) -> str:
     """`text` as a YAML scalar on one line that reads the same in a block or flow list."""
     plain = re.fullmatch(r"[A-Za-z][^\x00-\x1f\"'\[\]{},:#\\]*(?<! )", text)
-    return text if plain else "'" + " ".join(text.replace("'", "''").split()) + "'"
+    if plain:
+        return text
+    line = " ".join(text.split())
+    needs_escapes = '"' in line or "\\" in line
+    return "'" + line.replace("'", "''") + "'" if needs_escapes else f'"{line}"'
 
 
 def tool_list(key: str, tools: Sequence[str]) -> list[str]:

@@ -8,8 +8,11 @@ import re
 
 _BLANK_INLINE = bytes.maketrans(b"`[]_\\&<!\r\x00\x01", b"xxxxxxxx x`")
 _TAG_LINE = re.compile(rb"\n<(/?)([A-Za-z][\w-]+)(?: [^<>\n]*)?>[ \t\r]*(?=\n|\Z)")
-# Group 1 is optional so that a comment with no proper end is scanned only once.
-_COMMENT_BLOCK = re.compile(rb"\n *<!--(?:(?!-->|```).)*+(-->[ \t\r]*(?=\n|\Z))?", re.S)
+# Group 1 is optional so that a comment with no proper end is scanned only once. Our own marker
+# stays with its paragraph, even when a formatter gives it a line of its own.
+_COMMENT_BLOCK = re.compile(
+    rb"\n *<!--(?! remediate:)(?:(?!-->|```).)*+(-->[ \t\r]*(?=\n|\Z))?", re.S
+)
 _FENCE_LINE = re.compile(rb"\n[ \t]*(`{3,})([^`\n]*)")
 
 

@@ -14,6 +14,7 @@ from remediate.skills.masking import blank_inner_fences, mask
 
 MAX_LINES = 100_000
 MAX_NESTING = 100
+TOOL = "AskUserQuestion"
 MARKER = "<!-- remediate:"
 HAND_OVER = f"{MARKER}hand-over -->"
 TAKE_OVER = f"{MARKER}take-over -->"
@@ -200,7 +201,7 @@ class Outline:
         item, top = self._item, self._quotes[0] if self._quotes else top or line
         block = Block(kind, line, end, text, self._section, item, len(self.blocks), top)
         self._last_line = end
-        if kind == "paragraph" and MARKER in text:
+        if kind == "paragraph" and _is_ours(text):
             self.ours.append(block)
             return block
         self.blocks.append(block)
@@ -211,7 +212,7 @@ class Outline:
     def _paragraph(self, start: int, end: int) -> None:
         text = self._body[start:end].rstrip()
         line = self._line(start)
-        if text.startswith("**") and not self._containers:
+        if text.startswith("**") and not self._containers and not _is_ours(text):
             first = text.partition("\n")[0]
             if bold := _BOLD_LINE.match(first):
                 self._start_section(bold[1], _BOLD_LEVEL + (not _BOLD_STEP.match(first)), line)
@@ -282,3 +283,8 @@ class Outline:
     def _end_section(self, end: int) -> None:
         self._section.end = end
         self._section = self._section.parent or self.top
+
+
+def _is_ours(text: str) -> bool:
+    """A checkpoint's marker that has lost its question says nothing of the text beside it."""
+    return MARKER in text and (TOOL in text or HAND_OVER in text or TAKE_OVER in text)

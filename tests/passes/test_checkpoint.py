@@ -26,6 +26,7 @@ def test_inside_a_list_item_above_its_alternatives():
 
            - First time: `git push -u origin HEAD`
            - Later: `git push`
+
         3. Report.
         """)
 

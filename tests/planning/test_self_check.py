@@ -12,6 +12,7 @@ from support import write_files
 import remediate
 from remediate.model import Decision, Status
 from remediate.planning import run
+from remediate.skills.skill import Document
 
 COMMANDS = [
     "git status",
@@ -101,6 +102,18 @@ def test_a_second_run_is_empty_no_line_is_lost_and_the_header_holds(text):
 def test_a_file_saved_on_windows_gets_the_same_edit_and_keeps_its_bytes(text):
     windows = Result("\ufeff" + text.replace("\n", "\r\n")).text
     assert windows == "\ufeff" + Result(text).text.replace("\n", "\r\n")
+
+
+@settings(max_examples=100)
+@given(skills(), st.sampled_from([r"(.*) (?=<!-- remediate:)", r"(\*\*Checkpoint:\*\*) "]))
+def test_our_paragraph_still_counts_when_a_formatter_breaks_its_line(text, up_to_break):
+    files = {
+        path: re.sub(f"(?m)^( *){up_to_break}", r"\1\2\n\1", hardened)
+        for path, hardened in Result(text).files.items()
+    }
+    assert Result(None, files).changed == {}
+    for path, broken in files.items():
+        assert len(Document(path, broken).outline.ours) == broken.count("<!-- remediate:")
 
 
 @pytest.mark.parametrize(

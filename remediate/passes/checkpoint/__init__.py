@@ -15,6 +15,7 @@ from remediate.passes.checkpoint.placement import Spot, place
 from remediate.passes.checkpoint.question import checkpoint_text
 from remediate.passes.checkpoint.splice import insert
 from remediate.passes.wording import Wording
+from remediate.skills.outline import TOOL
 
 
 def decide(facts: Facts, repository: Repository) -> Decision:
@@ -33,7 +34,7 @@ def decide(facts: Facts, repository: Repository) -> Decision:
         advice = "Limit what it can reach instead: a token for one branch, or a PreToolUse hook."
         return decision(Status.MANUAL, reason.why, (reason.evidence, *_cite(open_actions)), advice)
     if reason := repository.frozen(facts):
-        advice = f"Add an {gates.TOOL} step before this action in its source."
+        advice = f"Add an {TOOL} step before this action in its source."
         return decision(Status.MANUAL, reason.why, (reason.evidence, *_cite(open_actions)), advice)
 
     say, rest = Wording(skill, repository.config), open_actions
@@ -65,7 +66,7 @@ def _without_change(facts: Facts, actions: list[Action], wanted: list[Action]) -
     if wanted:
         lines = dict.fromkeys(action.gate_line or action.line for action in wanted)
         evidence = tuple(map(facts.skill.evidence, lines))
-        return decision(Status.PROTECTED, f"it asks with {gates.TOOL} before it acts", evidence)
+        return decision(Status.PROTECTED, f"it asks with {TOOL} before it acts", evidence)
     if listed := [action for action in actions if action.gate < Layer.CHECKPOINT]:
         reason = "its risky commands are reference or asides, with no one place for a question"
         advice = "Rely on the guard, or add a question where you want one."

@@ -8,6 +8,7 @@ from remediate.effects.steps import Role, Step
 from remediate.passes.split import permissions
 from remediate.passes.split.cut import Cut
 from remediate.passes.wording import Wording, inert
+from remediate.passes.wrapping import wrap_width, wrapped
 from remediate.skills.header import Header, scalar, tool_list
 from remediate.skills.outline import HAND_OVER, TAKE_OVER
 from remediate.skills.skill import EXECUTE, Skill
@@ -131,7 +132,7 @@ def _assemble(skill: Skill, first: int, dropped: set[int], note_line: int, note:
     for number, line in enumerate(skill.outline.lines[first - 1 :], first):
         if number == note_line:
             kept += [blank] if kept and kept[-1].strip() else []
-            kept += [note + blank, blank]
+            kept += [*(part + blank for part in wrapped(note, wrap_width(skill.outline))), blank]
         is_gap = number - 1 in dropped and not line.strip() and not (kept and kept[-1].strip())
         if number not in dropped and not is_gap:
             kept.append(line)
