@@ -58,7 +58,8 @@ def _lost_lines(edits: list[FileChange], after: Repository) -> Iterator[str]:
             continue
         name = after.places[edit.path].name
         kept = "\n".join(other.after or "" for other in edits).split("\n")
-        missing = set(body.split("\n")).difference(kept)
+        ours = (line for b in old.outline.ours for line in old.outline.lines[b.line - 1 : b.end])
+        missing = set(body.split("\n")).difference(kept, ours)
         lost = {bare_line(line, name) for line in missing}
         if lost and not lost <= {bare_line(line, name) for line in kept}:
             yield "a line of the skill would be lost"

@@ -196,6 +196,13 @@ def test_a_preview_that_ends_in_a_question_leaves_the_go_ahead_to_the_real_run()
     assert "the user's choices" in files[EXECUTE]
 
 
+def test_a_later_split_takes_our_checkpoint_out_of_the_dry_run():
+    before = skill("1. Show the plan and ask the user to confirm.\n\n2. Run `terraform apply`.\n")
+    asking = Result(before, passes=("checkpoint",)).text
+    assert asking.index("AskUserQuestion") < asking.index("2. Run")
+    assert Result(asking, splits={"x": None}).files == Result(before).files
+
+
 @pytest.mark.parametrize(
     "before",
     [

@@ -37,7 +37,8 @@ def dry_run_half(facts: Facts, cut: Cut, say: Wording) -> str:
     if cut.secrets:
         note += say("split.secrets", names=say("split.separator").join(cut.secrets))
     moved = _moved_lines(facts, cut)
-    text = _assemble(skill, 1, moved, cut.step.line, f"{note} {HAND_OVER}")
+    dropped = moved | _early_checkpoints(facts, cut)
+    text = _assemble(skill, 1, dropped, cut.step.line, f"{note} {HAND_OVER}")
     rules = permissions.rules_against_moved(facts, moved)
     return Header(skill.path, text).with_tools("disallowed-tools", rules)
 
@@ -47,7 +48,7 @@ def execute_half(facts: Facts, cut: Cut, say: Wording, tree: Tree) -> str:
     name = inert(skill.command_name)
     set_up = say("split.set_up", steps=_names(cut.set_up, say)) if cut.set_up else ""
     note = say("split.take_over", skill=name, values=_values(facts, cut, say), set_up=set_up)
-    left = _lines(cut.dry_run_only)
+    left = _lines(cut.dry_run_only) | _early_checkpoints(facts, cut)
     first = skill.text.count("\n", 0, header.body_start) + 1
     body = _assemble(skill, first, left, cut.steps[0].line, f"{note} {TAKE_OVER}")
     lines = [] if skill.is_command else [f"name: {scalar(skill.name + EXECUTE)}"]
@@ -118,6 +119,14 @@ def _moved_lines(facts: Facts, cut: Cut) -> set[int]:
             end = block.section.end if is_whole else _own_end(facts, start, block.section.end)
             moved.update(range(start, end + 1))
     return moved
+
+
+def _early_checkpoints(facts: Facts, cut: Cut) -> set[int]:
+    """The lines of our own checkpoints that stand before the cut, and ask about what is moved."""
+    asking = {action.gate_line for action in facts.actions if action.line >= cut.step.line}
+    early = (b for b in facts.reading.outline.ours if b.line in asking and b.line < cut.step.line)
+    whole_lines = (block for block in early if not (block.item and block.item.line == block.line))
+    return {line for block in whole_lines for line in range(block.line, block.end + 1)}
 
 
 def _own_end(facts: Facts, start: int, end: int) -> int:
