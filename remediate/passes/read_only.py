@@ -27,7 +27,7 @@ _REDIRECT = re.compile(r"\S >>? (?!/dev/)[\w$./-]*[./$]\w")
 def decide(facts: Facts, repository: Repository) -> Decision:
     skill = facts.skill
     decision = partial(Decision, "read-only", skill.path)
-    if {"Edit", "Write"} <= set(skill.header.tools(KEY)):
+    if skill.is_locked:
         return decision(Status.PROTECTED, "it disallows Edit and Write", (skill.key_evidence(KEY),))
     if facts.skill_class is not SkillClass.READ_ONLY:
         return decision(Status.NOTHING, facts.class_reason, facts.class_evidence)

@@ -1,11 +1,11 @@
 """Gather one repository's facts, decisions and defences into a plan."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from remediate.config.model import Suppression
 from remediate.effects.defences import Defences
-from remediate.effects.facts import Action, Facts, Standing
+from remediate.effects.facts import Action, Facts
 from remediate.effects.repository import Repository
 from remediate.model import (
     Decision,
@@ -17,11 +17,10 @@ from remediate.model import (
     RootReport,
     SkillReport,
 )
+from remediate.planning.findings import file_findings, outside_links
 from remediate.planning.origins import Origins
 from remediate.planning.run import Hardened
 from remediate.planning.suppressions import stale, suppression_of
-from remediate.skills.outline import HAND_OVER
-from remediate.skills.tree import is_within
 
 
 def report(start: Repository, hardened: Hardened) -> Plan:
@@ -56,14 +55,14 @@ class _Reporter:
             )
             for root in start.roots
         )
-        findings = (*stale(self.used, start), *_outside_links(start))
+        findings = (*stale(self.used, start), *outside_links(start))
         selected = {place.path for place in start.selected} | {root.path for root in start.roots}
         problems = tuple(problem for path, problem in start.problems.items() if path in selected)
         return Plan(start.tree.base, skills, roots, findings, problems)
 
     def _skill(self, facts: Facts) -> SkillReport:
         skill = facts.skill
-        findings = [*self.now.skill_findings(facts), *_file_findings(facts)]
+        findings = [*self.now.skill_findings(facts), *file_findings(facts, self.start)]
         return SkillReport(
             skill.name,
             skill.path,
@@ -105,27 +104,3 @@ class _Reporter:
 
 def _key(action: Action, evidence: Evidence) -> tuple[str, str, str]:
     return action.kind, action.rule, evidence.where
-
-
-def _file_findings(facts: Facts) -> Iterator[Finding]:
-    skill = facts.skill
-    if not skill.is_command and not skill.path.endswith("SKILL.md"):
-        message = "the file's name is not in capitals, so the client does not load it on Linux"
-        yield Finding("file-name", message, skill.evidence(1), "Rename it to SKILL.md.")
-    if skill.header.problem:
-        advice = "Repair it by hand, and check any `allowed-tools` that then takes effect."
-        yield Finding("header-ignored", skill.header.problem, skill.evidence(1), advice)
-    if HAND_OVER in skill.text:
-        for action in facts.actions:
-            if action.standing is Standing.LIVE:
-                message = f"the dry run has an action of its own: {action.kind}"
-                advice = f"Move it to {skill.place.execute_half.name}."
-                yield Finding("dry-run-acts", message, action.evidence, advice, "high")
-
-
-def _outside_links(repository: Repository) -> Iterator[Finding]:
-    for link in repository.finder.outside:
-        if any(is_within(link, target) for target in repository.scope.targets):
-            message = "this link leads out of the repository or nowhere, so it was not followed"
-            advice = "Run remediate on the place that it leads to."
-            yield Finding("outside-link", message, Evidence(link, 1, ""), advice, "note")

@@ -82,6 +82,10 @@ class Skill(Document):
         return self.header.get("context") == "fork"
 
     @property
+    def is_locked(self) -> bool:
+        return {"Edit", "Write"} <= set(self.header.tools("disallowed-tools"))
+
+    @property
     def is_execute_half(self) -> bool:
         return self.name.endswith(EXECUTE) and self.is_user_only
 

@@ -10,6 +10,13 @@ def test_the_lock_is_added_in_block_style():
     assert Result(skill(BODY, REVIEW)).text == skill(BODY, REVIEW, lock)
 
 
+def test_a_step_that_the_lock_blocks_is_reported_once_it_is_added():
+    locked = Result(skill(BODY, REVIEW)).text
+    assert Result(locked + "\nFix: say what you would change.\n").report.findings == ()
+    (finding,) = Result(locked + "\nSave the report to `docs/review.md`.\n").report.findings
+    assert finding.code == "lock-blocks-step" and finding.evidence.text.startswith("Save the")
+
+
 def test_a_skill_whose_commands_need_files_keeps_its_shell_writes():
     result = Result(skill("Run `git diff > /tmp/d.patch`, then report.\n", REVIEW))
     assert result.is_locked

@@ -173,6 +173,15 @@ def test_an_action_added_to_the_dry_run_is_caught():
     assert result.checkpoints
 
 
+@pytest.mark.parametrize(("kept", "gone"), [(PATH, "x-execute"), (EXECUTE, "x")])
+def test_a_missing_half_is_reported(kept, gone):
+    files = Result(skill(PLAN)).files
+    assert not any(report.findings for report in Result(None, files).plan.skills)
+    (report,) = Result(None, {kept: files[kept]}).plan.skills
+    (finding,) = report.findings
+    assert finding.code == "half-missing" and f" {gone} is not there" in finding.message
+
+
 def test_the_guard_s_policy_lists_a_new_half_where_the_next_run_will():
     later = {".claude/skills/z/SKILL.md": skill("1. Run `aws s3 rm s3://b/old`.\n", name="z")}
     steps = "1. Run `./publish.sh --dry-run`.\n2. Run `./publish.sh`.\n"

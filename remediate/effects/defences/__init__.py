@@ -88,7 +88,7 @@ class Defences:
         if rule := next((rule for rule in disallowed if _rule_stops(rule, action, facts)), ""):
             yield f"`{rule}` in disallowed-tools, until the user's next message"
         is_edit = command is None and action.kind in ("write", "agent-config")
-        if is_edit and {"Edit", "Write"} <= set(disallowed):
+        if is_edit and skill.is_locked and not action.at_load:
             yield "`Edit` and `Write` in disallowed-tools, until the user's next message"
         if skill.is_execute_half:
             yield f"only the user can start /{skill.command_name}"
