@@ -20,6 +20,7 @@ from remediate.skills.tree import Tree, is_within, join
 _MAX_DEPTH = 4  # of scripts that start scripts
 # Not a slash command, a line of prose, or a file of variables.
 _RUNNABLE = re.compile(r"(?:[a-z][\w.+-]*|.+[/.].+)(?<!\.env)")
+_SOURCING = (".", "source")  # mostly of settings, such as /etc/os-release or deploy-vars.sh
 _LOOKING = frozenset({"--help", "--dry-run", "--check", "--list"})
 _SUBCOMMAND = re.compile(r"\+?[a-z]+(?:[:-][a-z]+)*")
 _SHEBANG = re.compile(r"\ufeff?#!.*\b(python|(?:ba|z|da)?sh)")
@@ -97,7 +98,7 @@ class Follower:
             return found
         if not _RUNNABLE.fullmatch(command.script or command.program):
             return found
-        kind = local.kind_of_name(*names)
+        kind = "" if command.program in _SOURCING else local.kind_of_name(*names)
         if not kind and not task and _is_switched_on(command):
             kind = "deploy"
         if kind:

@@ -10,7 +10,9 @@ from remediate.shell.catalogue import judge
 from remediate.shell.commands import Command
 
 _HARMLESS_URL = re.compile(
-    r"localhost|127\.0\.0\.1|login|token|auth|search|query|graphql|completions|embeddings", re.I
+    r"localhost|127\.0\.0\.1|//0\.0\.0\.0|\[::1\]"
+    r"|login|token|auth|search|query|graphql|completions|embeddings",
+    re.I,
 )
 _POSTING_URL = re.compile(
     r"hook|slack|comment|issue|ticket|send|notif|deploy|dispatch|publish|release|order|refund", re.I

@@ -15,7 +15,7 @@ from .entries import entry
 
 _NAMED_KINDS = ("delete", "deploy", "publish", "push", "data", "device", "send")
 _TEMPORARY = re.compile(r"^/dev/|\b(?:te?mp(?!l)|cache|scratch)|te?mp(?:\b|_|dir|file)", re.I)
-_AFTERWARDS = re.compile(r"post(?=[-_](?:task|edit|install|merge|build|deploy|process))")
+_AFTERWARDS = re.compile(r"post(?=[-_](?:task|tool|edit|install|merge|build|deploy|process))")
 LIVE_FLAGS = ("--execute", "--confirm", "--apply")  # that turn a dry run into the real one
 _PACKAGE_MANAGERS = ("npm", "pnpm", "yarn", "bun")
 _PREVIEWS = frozenset({"plan", "preview"})
@@ -113,7 +113,9 @@ def is_harmless_name(*names: str) -> bool:
 
 def kind_of_name(*names: str) -> str:
     """The kind of action that names such as `deploy-prod` or `send_message` tell of, or ""."""
-    return "" if is_harmless_name(*names) else _kind_in(*names)
+    heads = (word for name in names for word in _words((name,))[:1])
+    only_looks = not _classes()["looking"].isdisjoint(heads) and "and" not in _words(names)
+    return "" if only_looks or is_harmless_name(*names) else _kind_in(*names)
 
 
 def _kind_in(*names: str) -> str:

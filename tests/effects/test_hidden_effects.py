@@ -76,6 +76,28 @@ def test_a_task_is_judged_by_its_name_only_where_it_cannot_be_read():
     assert risks("Run `make wipe-cdn`.", {"Makefile": "wipe-cdn:\n\techo soon\n"})[1] == []
 
 
+@pytest.mark.parametrize(
+    "command",
+    [
+        ". /etc/os-release",
+        "source deploy-vars.sh",
+        "lsb_release -cs",
+        "chown deploy app",
+        "browser find submit --all",
+        "./wait-for-deploy.sh",
+        "hugo new post",
+        "curl -X DELETE http://[::1]:3000/items/1",
+    ],
+)
+def test_a_risky_word_in_a_harmless_command_is_no_action(command):
+    assert risks(f"Run:\n   ```sh\n   {command}\n   ```", {})[1] == []
+
+
+@pytest.mark.parametrize("script", ["deploy-and-wait.sh", "extract_and_upload.sh", "deploy-new.sh"])
+def test_a_name_that_looks_and_also_acts_is_an_action(script):
+    assert risks(f"Run `./{script}`.", {})[1]
+
+
 def test_an_unknown_wrapper_is_listed_and_the_config_teaches_it():
     report, found = risks("Run `./ops/go now`.", {})
     assert (found, len(report.unknown_commands)) == ([], 1)

@@ -62,6 +62,15 @@ def test_a_name_alone_proves_nothing(name, description, body):
     assert "AskUserQuestion" not in named(name, description, body)
 
 
+def test_the_report_tells_a_command_without_a_rule_from_words():
+    def gap(step):
+        files = {".claude/skills/deploy/SKILL.md": skill(step, "Deploy the site.", name="deploy")}
+        return Result(None, files).plan.skills[0].risks[0].after.by
+
+    assert gap("1. Run `./restart.sh`.\n") == "the guard has no rule for this command"
+    assert gap("1. Deploy it to production.\n").startswith("it is no shell command")
+
+
 def test_many_ways_to_do_the_job_get_one_question_that_holds_for_all():
     ways = "".join(f"## To {n}\n\n```sh\nkubectl apply -f {n}.yaml\n```\n\n" for n in "abcde")
     text = named("deploy", "Deploy the service.", ways)

@@ -118,6 +118,10 @@ class Defences:
     def _gap(self, action: Action, facts: Facts, sources: Sources) -> str:
         command = action.typed
         if command is None:
+            is_in_words = action.tool or (action.effect and not action.is_inferred)
+            is_here = action.evidence.path == facts.skill.path and not is_in_words
+            if is_here and facts.reading.runs_between(action.line, action.line):
+                return "the guard has no rule for this command"
             return "it is no shell command, so the guard cannot see it"
         if action.at_load:
             return "it runs as the skill loads, where only a permission rule can stop it"
