@@ -38,7 +38,8 @@ class Verb:
     @cached_property
     def follows(self) -> Callable[[str, int, int], object]:
         """Whether its object comes next, between two places in a text."""
-        return _compile(self._entry.get("after", "")).match
+        after = self._entry.get("after", "")
+        return _compile(after.replace("{end}", self._form.get("end", ""))).match
 
     def instructs(self, text: str, start: int, end: int) -> bool:
         lead, near = text[max(start - _CONTEXT, 0) : start], self._entry.get("near")

@@ -137,6 +137,8 @@ def _action_of(
         kind = "agent-config" if subject else "write"
         if not (subject := subject or saved_document(reading, order)):
             return None
+    elif kind != "delete" and reading.lexicon.has("stays_here", order.words.lower()):
+        return None
     standing = standing_at(reading, block, order.sentence)
     if standing is None or reading.lexicon.has("preview", order.sentence):
         return None
