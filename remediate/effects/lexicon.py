@@ -16,6 +16,7 @@ _CONTEXT = 120  # characters around a verb that can say what it acts on
 _SCRIPTS = {"ja": ("ぁ", "ヿ"), "ko": ("가", "힣"), "zh": ("一", "鿿")}
 _LETTERS = frozenset("abcdefghijklmnopqrstuvwxyz")
 _ASCII = bytes(range(128))
+_PART = re.compile(r"\{([a-z]+)\}")  # a pattern from `[instruction]`, by its name
 _NOT_PROSE = re.compile(r"```.*?```|`[^`\n]*`|https?://\S+", re.S)
 _TRADITIONAL = (
     "這個們說為與會時請檢執確認發將務對於後開關應該檔資訊數據來過選擇錄報顯變寫讀問題裝設驟範點輸"
@@ -39,7 +40,7 @@ class Verb:
     def follows(self) -> Callable[[str, int, int], object]:
         """Whether its object comes next, between two places in a text."""
         after = self._entry.get("after", "")
-        return _compile(after.replace("{end}", self._form.get("end", ""))).match
+        return _compile(_PART.sub(lambda part: self._form[part[1]], after)).match
 
     def instructs(self, text: str, start: int, end: int) -> bool:
         lead, near = text[max(start - _CONTEXT, 0) : start], self._entry.get("near")

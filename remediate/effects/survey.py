@@ -20,8 +20,12 @@ from remediate.shell import local
 from remediate.shell.catalogue import is_preview
 from remediate.skills.outline import Section
 
-_KINDS = {"pull-request": "push", "merge": "push", "issue": "send"}  # each has its own question
-_GIT = re.compile(r"(?i)\b(?:git|commit|branch|remote|origin|tags?\b|prs?\b)")
+# Effects that have a question of their own.
+_KINDS = {
+    **dict.fromkeys(("pull-request", "merge"), "push"),
+    **dict.fromkeys(("issue", "comment", "request"), "send"),
+}
+_GIT = re.compile(r"(?i)\b(?:git|commit|branch|remote|origin|rebase|fork|conflict|tags?\b|prs?\b)")
 _FILE = re.compile(r"\w\.md\b")
 _OBJECT_CHARS = 40
 _MOST_BLOCKS_TO_QUESTION = 6
