@@ -6,7 +6,7 @@ from typing import NamedTuple
 from remediate.effects.facts import Action, Standing
 from remediate.effects.purpose import Purpose
 from remediate.effects.reading import Reading
-from remediate.effects.steps import Role
+from remediate.effects.steps import Role, Step, unnumbered
 from remediate.effects.survey import Survey
 from remediate.model import Evidence, SkillClass
 from remediate.shell import local
@@ -88,7 +88,8 @@ def for_read_only(
             return Verdict(SkillClass.UNKNOWN, reason, tuple(map(skill.evidence, lines[:1])))
     titles = {b.line: b.text.lower() for b in reading.outline.blocks if b.kind == "heading"}
     fixing = (line for line, title in titles.items() if has("fixing_title", title))
-    if not declaration and (line := next(fixing, 0)):
+    editing = (step.line for step in reading.steps.all if _opens_with_an_edit(reading, step))
+    if not declaration and (line := next(fixing, 0) or next(editing, 0)):
         return Verdict(SkillClass.UNKNOWN, "it may go on to edit", (skill.evidence(line),))
     is_card = not reading.steps.all and not any(has("result", t) for t in titles.values())
     is_loaded = declaration and not purpose.is_invoked
@@ -103,6 +104,11 @@ def for_read_only(
             return Verdict(SkillClass.KNOWLEDGE, "it has no steps and no answer of its own to give")
     evidence = tuple(dict.fromkeys(filter(None, (quote(*skill.summary), declaration))))
     return Verdict(SkillClass.READ_ONLY, "it inspects and answers in the chat", evidence)
+
+
+def _opens_with_an_edit(reading: Reading, step: Step) -> bool:
+    """Too weak a sign to count as an edit, but enough to doubt a lock."""
+    return reading.lexicon.match("editing_step", unnumbered(step.title)) is not None
 
 
 def _is_a_task(reading: Reading, skill: Skill) -> bool:

@@ -235,7 +235,11 @@ class Steps:
 
 def headline(title: str) -> str:
     """What a lower-case title calls its step: without the number, and without the details."""
-    return _TITLE_END.split(_NUMBER.sub("", title).strip(":：*.)、—– "), maxsplit=1)[0]
+    return _TITLE_END.split(unnumbered(title), maxsplit=1)[0]
+
+
+def unnumbered(title: str) -> str:
+    return _NUMBER.sub("", title).strip(":：*.)、—– ")
 
 
 def _section(step: Step) -> Section:

@@ -95,3 +95,25 @@ def test_the_question_fits_the_words(step, question):
 )
 def test_a_shared_word_is_no_action(step):
     assert result(step).report.risks == ()
+
+
+@pytest.mark.parametrize(
+    ("step", "is_locked"),
+    [
+        ("Clean up anything you find.", False),
+        ("Remove the dead code.", False),
+        ("Document the findings in `docs/audit.md`.", False),
+        ("Address every blocker.", False),
+        ("Summarize the changes you made.", False),
+        ("删除无用的代码。", False),
+        ("不要なコードを削除する。", False),
+        ("쓰지 않는 코드를 삭제한다.", False),
+        ("Remove duplicate findings.", True),
+        ("Format the answer as a table.", True),
+        ("Resolve the pull request's number.", True),
+        ("重複を削除する。", True),
+    ],
+)
+def test_a_review_with_a_step_that_may_edit_gets_no_lock(step, is_locked):
+    body = f"1. Read the diff.\n2. List the problems in the chat.\n3. {step}\n"
+    assert Result(skill(body, "Review the current changes.")).is_locked is is_locked
