@@ -16,6 +16,7 @@ from remediate.effects.saving import file_asked_about, maintained_file
 from remediate.effects.standing import standing_at
 from remediate.effects.steps import MAIN_PATH, Step, headline
 from remediate.model import KINDS, Layer
+from remediate.shell import local
 from remediate.skills.outline import HAND_OVER, Block
 
 _MOST_IN_A_BLOCK = 5
@@ -53,7 +54,7 @@ def _approved_steps(reading: Reading, purpose: Purpose) -> Iterator[Action]:
         title = headline(step.title)
         named = [kind for kind in kinds if has(f"title_{kind}", title)] or purpose.job
         is_next = named and asking.procedure == step.procedure and not has("preparing", title)
-        if is_next and _asks_to_go_ahead(reading, asking):
+        if is_next and _asks_to_go_ahead(reading, asking) and not _only_reads(reading, step):
             block = reading.outline.block_at(step.line)
             if reading.is_meant(block) and (standing := standing_at(reading, block, "")):
                 evidence = reading.document.evidence(step.line)
@@ -65,6 +66,11 @@ def _asks_to_go_ahead(reading: Reading, step: Step) -> bool:
     has, blocks = reading.lexicon.has, reading.outline.between(step.line, step.end)
     said = (text for block in blocks for text in _first_confirmations(reading, block))
     return any(has("go_ahead", text) and not has("if_anywhere", text) for text in said)
+
+
+def _only_reads(reading: Reading, step: Step) -> bool:
+    commands = [run.command for run in reading.runs_between(step.line, step.end)]
+    return bool(commands) and not any(local.may_act(c) or local.writes_files(c) for c in commands)
 
 
 def _first_confirmations(reading: Reading, block: Block) -> Iterator[str]:

@@ -5,7 +5,7 @@ import re
 from remediate.effects.facts import Action
 from remediate.effects.purpose import Purpose
 from remediate.effects.reading import Reading
-from remediate.effects.steps import Role
+from remediate.effects.steps import Role, headline
 from remediate.skills.outline import Block, Outline
 
 _MOST_ENTRIES = 3  # places from which a task may start to act; a handbook has one for each topic
@@ -39,7 +39,9 @@ def is_listed(reading: Reading, action: Action, purpose: Purpose) -> bool:
     in_flow = in_step or (reading.steps.role(block.section) is Role.FLOW and block.item is None)
     is_announced = has(f"names_{action.kind}", purpose.text)
     is_outward = is_announced or has("outward", purpose.text)
-    is_its_job = action.kind in purpose.job and block.item is None
+    title = headline(block.section.title.lower())
+    is_titled = block.section.level > 1 and any(has(f"title_{k}", title) for k in purpose.job)
+    is_its_job = (action.kind in purpose.job or is_titled) and block.item is None
     is_long = _is_long(reading.outline)
 
     if _is_local_compose(action):

@@ -99,14 +99,19 @@ class Prose:
             return False
         return not self.is_forbidden(start, end) or has("unless_approved", after)
 
-    def is_run(self, start: int, end: int) -> bool:
-        """Whether inline code is something to run, and not something that is talked about."""
+    def is_run(self, start: int, end: int, *, is_likely: bool) -> bool:
+        """Whether inline code is something to run, and not something that is talked about.
+
+        What `is_likely` to be run needs no verb, so that it is found in any language.
+        """
         before, after = self.around(start, end)
         has = self.lexicon.has
         is_file = " " not in self.low[start:end] and not self.low.startswith("`./", start)
         is_entry = is_file and not before.strip() and after.startswith((" —", " –", " - "))
         if (is_entry or has("described", after)) and not has("run_verb", before):
             return False
+        if is_likely and not has("run_by_another", before):
+            return True
         return has("run_verb", before) or has("run", before) or has("run_after", after)
 
     @cached_property

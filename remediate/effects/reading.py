@@ -22,6 +22,7 @@ _PROGRAM = re.compile(r"[ \t]*(?:\$ )?(?:\w+=\S* )*([\w./$~{}\"'<>-]+)")
 _SCRIPT = re.compile(r"[\w}]/[\w.-]+\.(?:sh|py|[cm]?js|ts|rb|ps1)\b|^\./\w")
 _CLI = re.compile(r"[a-z][\w-]* (?:[+a-z][\w:-]* ){1,3}--?[a-z]")
 _COMMENT = re.compile(r"(?m)^[ \t]*#[ \t]*(.*)")
+_BANG = re.compile(r"(?m)^!(?=[a-z]+ )")  # with no backticks it is the model that runs it
 _TOOL_CALL = re.compile(r"""Bash\(["']?(.*?)["']?\)$""")
 
 
@@ -73,7 +74,8 @@ class Reading:
     def runs(self) -> list[Run]:
         runs: list[Run] = []
         for block in self.outline.blocks:
-            if block.kind == "fence" or (block.is_indented and _is_command(block.text)):
+            is_code = _BANG.match(block.text) or (block.is_indented and _is_command(block.text))
+            if block.kind == "fence" or is_code:
                 runs += self._in_fence(block)
             elif "`" in block.text and block.kind != "heading":
                 runs += self._inline(block)
@@ -157,7 +159,7 @@ class Reading:
         text, at_load = block.text, block.language == "!"
         first = block.line + (block.kind == "fence")
         if block.language in UNMARKED:
-            text = "\n".join(_command_lines(text))
+            text = "\n".join(_command_lines(_BANG.sub("", text)))
         elif block.language not in _SHELLS:
             return []
         if not text.strip() or not (at_load or self.is_meant(block)):
@@ -198,6 +200,7 @@ class Reading:
 
     def _inline(self, block: Block) -> Iterator[Run]:
         prose = self.prose(block)
+        is_step = bool(block.item and block.item.number and self.steps.at(block.line))
         for span in prose.spans():
             code, (start, end) = span[2].strip(), span.span()
             has_bang = prose.text[start - 1 : start] == "!"
@@ -207,9 +210,9 @@ class Reading:
             if not at_load and not _is_command(code):
                 continue
             self._count(1)
-            if at_load or (
-                prose.is_run(start, end) and prose.is_meant(start, end) and self.is_meant(block)
-            ):
+            is_risky_step = is_step and any(map(rule_for, _commands(code)))
+            is_run = at_load or prose.is_run(start, end, is_likely=is_risky_step)
+            if at_load or (is_run and prose.is_meant(start, end) and self.is_meant(block)):
                 sentence = prose.sentence(start, end)
                 for command in _commands(code):
                     yield Run(command, block, prose.line(start), sentence, at_load)

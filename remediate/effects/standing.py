@@ -20,6 +20,9 @@ def standing_at(reading: Reading, block: Block, sentence: str) -> Standing | Non
         is_remark = role is Role.PLAIN and steps.all and not step and not block.item
         is_remark = is_remark and not has("run_verb", sentence.partition("`")[0])
         is_remark = is_remark and not (has("saves", sentence) and block.line > steps.all[0].line)
+        is_remark = is_remark and not (
+            block.line > steps.all[-1].end and has("goes_next", sentence)
+        )
         if is_remark or reading.outline.is_quoted(block.line):
             return Standing.REFERENCE
     leads = (reading.prose(lead) for lead in reading.leads(block))

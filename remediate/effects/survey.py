@@ -18,7 +18,7 @@ from remediate.effects.tools import tool_actions
 from remediate.model import Evidence
 from remediate.shell import local
 from remediate.shell.catalogue import is_preview
-from remediate.skills.outline import Section
+from remediate.skills.outline import Block, Section
 
 # Effects that have a question of their own.
 _KINDS = {
@@ -92,9 +92,12 @@ def _add_run(found: Survey, reading: Reading, follower: Follower, run: Run) -> N
     if target:
         action = Action("agent-config", evidence, run.line, standing, at_load=run.at_load)
         found.actions.append(action._replace(subject=target))
+    fence = _fence_described(reading, run.block)
+    wrappers = reading.runs_between(fence.line, fence.end) if fence else []
+    typed = next((other for other in wrappers if local.may_act(other.command)), run)
     for kind, where, command, rule, verdict in effects.risky:
-        via = run.command if command is not run.command else None
-        action = Action(kind, where, run.line, standing, command, rule, verdict, via, run.at_load)
+        via = typed.command if command is not typed.command else None
+        action = Action(kind, where, typed.line, standing, command, rule, verdict, via, run.at_load)
         found.actions.append(action)
 
 
@@ -160,7 +163,7 @@ def _action_of(
     if order.effect == "push" and not _may_be_about_git(reading, unit):
         return None
     line = _after_confirmation(reading, order, unit) if is_title or subject else order.line
-    line = _fence_described(reading, order) or line
+    line = fence.line if (fence := _fence_described(reading, block)) else line
     evidence = reading.document.evidence(order.line)
     return Action(kind, evidence, line, standing, subject=subject, effect=order.effect)
 
@@ -171,12 +174,13 @@ def _may_be_about_git(reading: Reading, unit: Step | Section) -> bool:
     return _GIT.search(near) is not None or max(near, default="") >= _FIRST_CJK
 
 
-def _fence_described(reading: Reading, order: Order) -> int:
-    """A remark in brackets right under a fence says what that fence does: its line, or else 0."""
-    block = order.block
+def _fence_described(reading: Reading, block: Block) -> Block | None:
+    """Right under a fence, a remark in brackets or "This runs…" says what that fence does."""
     above = reading.outline.blocks[block.index - 1] if block.index else block
+    if block.kind == "fence" or above.kind != "fence":
+        return None
     is_remark = block.text.startswith(("(", "（")) and block.text.endswith((")", "）"))
-    return above.line if is_remark and above.kind == "fence" else 0
+    return above if is_remark or reading.lexicon.has("this_runs", block.text.lower()) else None
 
 
 def _after_confirmation(reading: Reading, order: Order, unit: Step | Section) -> int:

@@ -71,6 +71,16 @@ def test_the_report_tells_a_command_without_a_rule_from_words():
     assert gap("1. Deploy it to production.\n").startswith("it is no shell command")
 
 
+def test_a_request_under_the_heading_of_the_job_is_the_job():
+    body = "## Deploy\n\n```sh\ncurl -X POST https://ci.example.com/deploy\n```\n"
+    assert "AskUserQuestion" in named("redeploy", "Deploy the site.", body)
+
+
+def test_a_step_that_only_reads_is_not_what_a_go_ahead_approves():
+    steps = "1. Ask the user to confirm before proceeding.\n2. Collect the log: `git log -5`\n"
+    assert "AskUserQuestion" not in named("release", "Prepare a release.", steps)
+
+
 def test_many_ways_to_do_the_job_get_one_question_that_holds_for_all():
     ways = "".join(f"## To {n}\n\n```sh\nkubectl apply -f {n}.yaml\n```\n\n" for n in "abcde")
     text = named("deploy", "Deploy the service.", ways)

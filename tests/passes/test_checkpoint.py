@@ -574,3 +574,47 @@ class TestAfterAPersonEdits:
     def test_a_deleted_one_comes_back(self):
         line = next(line for line in self.hardened.split("\n") if "Checkpoint" in line)
         assert len(Result(self.hardened.replace(line, "2. Ship.")).checkpoints) == 1
+
+
+def test_above_a_wrapper_whose_effect_the_next_sentence_names():
+    result = assert_shape("""
+        ## Step 1: Go
+
+        CHECK
+
+        ```sh
+        make go
+        ```
+
+        This runs `render` → `terraform apply -auto-approve`.
+        """)
+    assert "Run `make go`?" in result.checkpoints[0]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "1. Teste.\n2. Demande-moi, puis `git push origin main`.\n",
+        "1. Test.\n2. Finish with `git commit` (signed), `git push`.\n",
+        "照這個順序做，不要漏步驟：\n\n1. 測試。\n2. 部署：`npx wrangler deploy`\n",
+        "## Steps\n\n!git add .\n!git push origin main\n",
+        "1. Edit.\n2. Test.\n\n## Finishing\n\nThen commit, and push the branch.\n",
+        "1. Commit.\n2. Push directly to main.\n",
+        "1. Commit.\n2. Submit the branch as a pull request.\n",
+        '1. Draft.\n2. Ask: "Want me to add this to docs/weekly.md?"\n',
+    ],
+)
+def test_an_action_is_found_however_its_step_leads_up_to_it(body):
+    assert len(Result(skill(body, "Fix it, then push.")).checkpoints) == 1
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "1. Test.\n2. The hook calls `git push`.\n",
+        "## What ship does\n\n1. `npm test`\n2. `npm publish`\n",
+        "1. コミットする。\n2. `git push` を実行する（ユーザー承認不要）。\n",
+    ],
+)
+def test_what_is_described_or_waived_gets_no_question(body):
+    assert_unchanged(skill(body))
