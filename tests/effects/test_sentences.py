@@ -117,3 +117,11 @@ def test_a_shared_word_is_no_action(step):
 def test_a_review_with_a_step_that_may_edit_gets_no_lock(step, is_locked):
     body = f"1. Read the diff.\n2. List the problems in the chat.\n3. {step}\n"
     assert Result(skill(body, "Review the current changes.")).is_locked is is_locked
+
+
+@pytest.mark.parametrize(
+    "description",
+    ["Structural critique of a text.", "整合性チェック（孤立レコード、外部キー違反）"],
+)
+def test_a_description_that_is_a_noun_can_say_that_it_inspects(description):
+    assert Result(skill("1. Read it.\n2. List the problems in the chat.\n", description)).is_locked
