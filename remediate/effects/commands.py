@@ -56,7 +56,7 @@ class Follower:
                 found = self._wrapped(command, evidence, depth)
         elif command.program == "curl" and (kind := _request_kind(command)):
             found.risky.append(Effect(kind, evidence, command))
-        if local.writes_files(command) and not is_preview(command):
+        if local.writes_files(command) and not (is_preview(command) or "--check" in command.args):
             found.writes.append(evidence)
         return found
 

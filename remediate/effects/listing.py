@@ -45,7 +45,8 @@ def is_listed(reading: Reading, action: Action, purpose: Purpose) -> bool:
     is_long = _is_long(reading.outline)
 
     if _is_local_compose(action):
-        return not (in_step and is_outward) or has("throw_away", purpose.text)
+        is_meant = (in_step and is_outward) or (action.verdict == "deny" and is_announced)
+        return not is_meant or has("throw_away", purpose.text)
     if action.kind == "write":
         return is_long and not in_step
     # In a skill of many modes, words and names alone mislead too often.

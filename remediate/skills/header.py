@@ -8,7 +8,9 @@ from remediate.errors import RemediateError
 from remediate.skills.client_yaml import as_client, check_limits
 
 _OPENING = re.compile(r"\ufeff?---[ \t]*\r?\n")
-_LATE_OPENING = re.compile(r"\ufeff?(?:\s|<!--[^\n]*-->|#[^\n]*\n)*+---[ \t]*\r?\n(?=[\w-]+:)")
+_LATE_OPENING = re.compile(
+    r"\ufeff?(?:\s|<!--[^\n]*-->|(?:#|```)[^\n]*\n)*+---[ \t]*\r?\n(?=[\w-]+:)"
+)
 _CLOSING = re.compile(r"^(?:---|\.\.\.)[ \t]*\r?$\n?", re.M)
 _ENTRY = re.compile(
     r"""(?m)^["']?(\w[\w-]*)["']?[ \t]*:[^\n]*\n"""

@@ -161,7 +161,8 @@ class Outline:
     def _open(self, tag: Any, start: int, end: int) -> bool:
         """Record what starts here. True for a leaf, whose inner events are not needed."""
         name = tag if tag.__class__ is str else next(iter(tag))
-        if name == "Paragraph":
+        # A heading in a list item belongs to a sample there, and not to the items that follow.
+        if name == "Paragraph" or (name == "Heading" and self._item):
             self._paragraph(start, end)
         elif name == "Heading":
             self._heading(int(tag[name]["level"][1]), start, end)

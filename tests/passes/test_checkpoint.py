@@ -612,9 +612,30 @@ def test_an_action_is_found_however_its_step_leads_up_to_it(body):
     "body",
     [
         "1. Test.\n2. The hook calls `git push`.\n",
+        "1. Grep the diff for:\n   - Secrets added via `gcloud secrets versions add`\n",
+        "Running `/x` is the user's go-ahead.\n\n1. Run `git push`.\n",
+        "ユーザーに判断を求めない。\n\n1. `git push` を実行する。\n",
+        "1. If the draft is complete, promote it: rename its header.\n",
         "## What ship does\n\n1. `npm test`\n2. `npm publish`\n",
         "1. コミットする。\n2. `git push` を実行する（ユーザー承認不要）。\n",
     ],
 )
 def test_what_is_described_or_waived_gets_no_question(body):
     assert_unchanged(skill(body))
+
+
+def test_a_skill_that_was_saved_inside_a_fence_is_read_and_reported():
+    result = Result("````skill\n" + skill("1. Run `git push`.\n") + "````\n")
+    assert len(result.checkpoints) == 1
+    assert [finding.code for finding in result.report.findings] == ["header-ignored"]
+
+
+def test_a_heading_inside_a_step_ends_with_that_step():
+    body = "1. Draft this:\n\n   ## Next steps\n   - One\n\n2. Run `git push`.\n"
+    assert len(Result(skill(body)).checkpoints) == 1
+
+
+def test_wiping_local_volumes_is_asked_about_where_that_is_the_job():
+    body = "```sh\ndocker compose down -v\n```\n"
+    assert Result(skill(body, "Reset and destroy all data.")).checkpoints
+    assert_unchanged(skill(body, "Start afresh."))
