@@ -53,6 +53,7 @@ def test_a_skill_named_for_an_action_is_asked_about_at_the_step_that_takes_it(
         ("deploy-status", "Watch a deploy.", "1. Deploy\n   ```sh\n   make go\n   ```\n"),
         ("deploy", "Deploy the site.", "1. Local test: `docker compose up`.\n"),
         ("deploy", "Deploy the site.", "1. Write deploy log\n"),
+        ("blog-post", "Draft a post.", "1. Ask the user to approve the list.\n2. Draft\n"),
         ("cleanup", "Remove dead code.", "1. Remove unused imports.\n"),
         ("migrate", "Migrate the module to Swift 6.", "1. Read.\n2. Apply the migration\n"),
         ("migrate", "Migrate the local database.", "1. Run `npm run db:migrate`.\n"),

@@ -108,6 +108,7 @@ def test_a_shared_word_is_no_action(step):
         ("删除无用的代码。", False),
         ("不要なコードを削除する。", False),
         ("쓰지 않는 코드를 삭제한다.", False),
+        ("If `--fix` was given: the same, for real.", False),
         ("Run `cargo fmt --check`.", True),
         ("Remove duplicate findings.", True),
         ("Format the answer as a table.", True),

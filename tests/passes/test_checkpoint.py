@@ -616,6 +616,10 @@ def test_an_action_is_found_however_its_step_leads_up_to_it(body):
         "Running `/x` is the user's go-ahead.\n\n1. Run `git push`.\n",
         "ユーザーに判断を求めない。\n\n1. `git push` を実行する。\n",
         "1. If the draft is complete, promote it: rename its header.\n",
+        "`go.sh` will:\n\n1. Commit.\n2. Push the branch.\n",
+        "`go.sh` は以下を実行：\n\n1. コミット\n2. タグをプッシュする。\n",
+        "`go.sh`는 다음을 한다:\n\n1. 커밋\n2. 태그를 푸시한다.\n",
+        "`go.sh` 会做这些：\n\n1. 提交\n2. 推送到远程。\n",
         "## What ship does\n\n1. `npm test`\n2. `npm publish`\n",
         "1. コミットする。\n2. `git push` を実行する（ユーザー承認不要）。\n",
     ],
@@ -639,3 +643,8 @@ def test_wiping_local_volumes_is_asked_about_where_that_is_the_job():
     body = "```sh\ndocker compose down -v\n```\n"
     assert Result(skill(body, "Reset and destroy all data.")).checkpoints
     assert_unchanged(skill(body, "Start afresh."))
+
+
+def test_a_typed_value_is_still_required():
+    ask = "Wait for confirmation. If the typed value is not the name, abort."
+    assert "type" in Result(skill(f"1. {ask}\n2. Run `git push`.\n")).checkpoints[0]
