@@ -22,7 +22,8 @@ TAKE_OVER = f"{MARKER}take-over -->"
 _INNER_FENCE = re.compile(r"\n[ \t]*```\w")
 _LIST_MARKER = re.compile(r"[ \t>]*((\d+)[.)]|[-*+])( {1,4}(?! )|[ \t]?)")
 _TABLE = re.compile(r"^[ >]*\|", re.M)
-_BOLD_LINE = re.compile(r"\*\*([^*\n]{1,80})\*\*[:：]?\s*$")  # a longer one is a sentence
+# A longer one is a sentence, and so is one that ends by quoting a question.
+_BOLD_LINE = re.compile(r'\*\*(?![^*\n]*[?？][^*\n]*["”」]\*)([^*\n]{1,80})\*\*[:：]?\s*$')
 _BOLD_STEP = re.compile(
     r"\*\*((?:[A-Za-z]+ )?\d+[a-z]?\b|第.{1,3}步|(?:步[骤驟]|ステップ) ?\d|\d+단계)"
 )

@@ -648,3 +648,15 @@ def test_wiping_local_volumes_is_asked_about_where_that_is_the_job():
 def test_a_typed_value_is_still_required():
     ask = "Wait for confirmation. If the typed value is not the name, abort."
     assert "type" in Result(skill(f"1. {ask}\n2. Run `git push`.\n")).checkpoints[0]
+
+
+def test_bullets_that_are_indented_too_little_stay_with_their_item():
+    result = Result(skill("1. Build.\n2. Ship it:\n  - Run `git push`.\n  - Report.\n", "Push it."))
+    assert (
+        result.shape == "1. Build.\n2. CHECK\n\n   Ship it:\n\n  - Run `git push`.\n  - Report.\n"
+    )
+
+
+def test_a_question_in_a_bold_line_is_a_confirmation_and_no_heading():
+    body = '## Step 1\n\n**Ask the user: "Apply this? (yes/no)"**\n\n## Step 2\n\nRun `git push`.\n'
+    assert "with the same words" in Result(skill(body)).checkpoints[0]

@@ -151,10 +151,10 @@ def _above(reading: Reading, block: Block) -> Spot:
             line, item = outer.list_line, outer.parent
     if item and line == item.line:
         return Spot(line, block.section, item)
-    above = reading.paragraph_above(line, block)
+    above = reading.paragraph_above(line, block if item else replace(block, item=None))
     is_lead_in = above and above.top == above.line and above.ends_in_colon
     if above and above.item and item is None and is_lead_in and above.item.number is not None:
-        return _above(reading, above)  # a fence that belongs to the item above it
+        return _above(reading, above)  # a fence, or bullets, that belong to the item above
     if above and is_lead_in and above.item is item:
         stays_first = above.line == block.section.line or gates.opens_the_file(reading, above)
         line = line if stays_first or (item and above is item.lead) else above.line
