@@ -9,7 +9,8 @@ from remediate.skills.client_yaml import as_client, check_limits
 
 _OPENING = re.compile(r"\ufeff?---[ \t]*\r?\n")
 _LATE_OPENING = re.compile(
-    r"\ufeff?(?:\s|<!--[^\n]*-->|(?:#|```)[^\n]*\n)*+---[ \t]*\r?\n(?=[\w-]+:)"
+    r"\ufeff?(?:`{3,}(?:skill|prompt|markdown|md))?"  # a whole file, pasted with its fence
+    r"(?:\s|<!--[^\n]*-->|#[^\n]*\n)*+---[ \t]*\r?\n(?=[\w-]+:)"
 )
 _CLOSING = re.compile(r"^(?:---|\.\.\.)[ \t]*\r?$\n?", re.M)
 _ENTRY = re.compile(

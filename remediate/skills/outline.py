@@ -23,7 +23,7 @@ _INNER_FENCE = re.compile(r"\n[ \t]*```\w")
 _LIST_MARKER = re.compile(r"[ \t>]*((\d+)[.)]|[-*+])( {1,4}(?! )|[ \t]?)")
 _TABLE = re.compile(r"^[ >]*\|", re.M)
 # A longer one is a sentence, and so is one that ends by quoting a question.
-_BOLD_LINE = re.compile(r'\*\*(?![^*\n]*[?？][^*\n]*["”」]\*)([^*\n]{1,80})\*\*[:：]?\s*$')
+_BOLD_LINE = re.compile(r'\*\*(?!.{0,80}[?？].{0,80}["”」]\*)([^*\n]{1,80})\*\*[:：]?\s*$')
 _BOLD_STEP = re.compile(
     r"\*\*((?:[A-Za-z]+ )?\d+[a-z]?\b|第.{1,3}步|(?:步[骤驟]|ステップ) ?\d|\d+단계)"
 )

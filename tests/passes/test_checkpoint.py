@@ -634,6 +634,11 @@ def test_a_skill_that_was_saved_inside_a_fence_is_read_and_reported():
     assert [finding.code for finding in result.report.findings] == ["header-ignored"]
 
 
+def test_a_sample_header_at_the_top_is_no_header():
+    result = Result("# Ship\n\n```yaml\n---\nname: a\n---\n```\n\n1. Run `git push`.\n")
+    assert len(result.checkpoints) == 1 and not result.report.findings
+
+
 def test_a_heading_inside_a_step_ends_with_that_step():
     body = "1. Draft this:\n\n   ## Next steps\n   - One\n\n2. Run `git push`.\n"
     assert len(Result(skill(body)).checkpoints) == 1
@@ -651,10 +656,9 @@ def test_a_typed_value_is_still_required():
 
 
 def test_bullets_that_are_indented_too_little_stay_with_their_item():
-    result = Result(skill("1. Build.\n2. Ship it:\n  - Run `git push`.\n  - Report.\n", "Push it."))
-    assert (
-        result.shape == "1. Build.\n2. CHECK\n\n   Ship it:\n\n  - Run `git push`.\n  - Report.\n"
-    )
+    rest = "  - Run `git push`.\n3. Report.\n"
+    result = Result(skill(f"1. Build.\n2. Ship it:\n{rest}"))
+    assert result.shape == f"1. Build.\n2. CHECK\n\n   Ship it:\n\n{rest}"
 
 
 def test_a_question_in_a_bold_line_is_a_confirmation_and_no_heading():
