@@ -92,13 +92,20 @@ def _add_run(found: Survey, reading: Reading, follower: Follower, run: Run) -> N
     if target:
         action = Action("agent-config", evidence, run.line, standing, at_load=run.at_load)
         found.actions.append(action._replace(subject=target))
-    fence = _fence_described(reading, run.block)
-    wrappers = reading.runs_between(fence.line, fence.end) if fence else []
-    typed = next((other for other in wrappers if local.may_act(other.command)), run)
+    typed = _wrapper_of(reading, run) or run
     for kind, where, command, rule, verdict in effects.risky:
         via = typed.command if command is not typed.command else None
         action = Action(kind, where, typed.line, standing, command, rule, verdict, via, run.at_load)
         found.actions.append(action)
+
+
+def _wrapper_of(reading: Reading, run: Run) -> Run | None:
+    """The command in the fence above, where "This runs…" says that it starts this one."""
+    fence = _fence_described(reading, run.block)
+    if fence is None or not reading.lexicon.has("this_runs", run.block.text.lower()):
+        return None
+    above = reading.runs_between(fence.line, fence.end)
+    return next((other for other in above if local.may_act(other.command)), None)
 
 
 def _only_previews(reading: Reading, run: Run) -> bool:

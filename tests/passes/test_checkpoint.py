@@ -591,6 +591,22 @@ def test_above_a_wrapper_whose_effect_the_next_sentence_names():
     assert "Run `make go`?" in result.checkpoints[0]
 
 
+def test_a_command_in_brackets_under_a_fence_is_a_command_of_its_own():
+    result = assert_shape("""
+        ## Step 1: Go
+
+        ```sh
+        ./prepare-it.sh
+        ./go.sh
+        ```
+
+        CHECK
+
+        (Then run `kubectl delete pod old`.)
+        """)
+    assert "Run `kubectl delete pod old`?" in result.checkpoints[0]
+
+
 @pytest.mark.parametrize(
     "body",
     [
