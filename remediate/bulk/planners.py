@@ -21,6 +21,8 @@ class Planners:
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
+        self._submitting = threading.Lock()
+        self._started: set[ProcessPoolExecutor] = set()
         self._idle: queue.LifoQueue[ProcessPoolExecutor | None] = queue.LifoQueue()
         for _ in range(min(os.cpu_count() or 1, _MAX_PLANNERS)):
             self._idle.put(None)
@@ -28,8 +30,11 @@ class Planners:
     def plan(self, record: Record, files: Files) -> Record:
         pool = self._idle.get()
         try:
-            pool = pool or ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _start)
-            return pool.submit(plan_files, self._workspace, record, files).result()
+            with self._submitting:
+                pool = pool or ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _start)
+                self._started.add(pool)
+                planned = pool.submit(plan_files, self._workspace, record, files)
+            return planned.result()
         except BrokenExecutor:
             pool = None
             raise RemediateError("planning was killed, perhaps for memory; run again") from None
@@ -42,6 +47,12 @@ class Planners:
             if pool:
                 pool.shutdown()
             self._idle.put(None)
+
+    def abandon(self) -> None:
+        """Stop the busy ones too. Threads outlive an interrupt, and may not start another."""
+        self._submitting.acquire()
+        for pool in self._started:
+            pool.shutdown()
 
 
 def _start() -> None:

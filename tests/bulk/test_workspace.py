@@ -1,7 +1,9 @@
 import dataclasses
 import json
+import multiprocessing
 import os
 import signal
+import threading
 from pathlib import Path
 
 import pytest
@@ -83,3 +85,16 @@ def test_a_planner_that_dies_is_replaced(tmp_path, monkeypatch):
         planners.plan(Record("a", "/a"), Fatal())
     with pytest.raises(RemediateError, match="git cat-file failed"):
         planners.plan(Record("a", "/a"), {})
+
+
+def test_abandoned_planners_leave_no_process_and_start_none(tmp_path):
+    others = set(multiprocessing.active_children())
+    planners = Planners(Workspace(tmp_path, create=True))
+    with pytest.raises(RemediateError, match="git cat-file failed"):
+        planners.plan(Record("a", "/a"), {})
+    assert set(multiprocessing.active_children()) - others
+    planners.abandon()
+    late = threading.Thread(target=planners.plan, args=(Record("b", "/b"), {}), daemon=True)
+    late.start()
+    late.join(0.3)
+    assert late.is_alive() and not set(multiprocessing.active_children()) - others

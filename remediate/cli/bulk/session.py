@@ -155,11 +155,15 @@ class Session:
 
     def _run(self, label: str, records: Sequence[Record], step: Step) -> list[Record]:
         done = []
-        with progress(label) as report:
-            for record in each(self._workspace, records, step, self._jobs):
-                done.append(record)
-                if report:
-                    report(len(done), len(records))
+        try:
+            with progress(label) as report:
+                for record in each(self._workspace, records, step, self._jobs):
+                    done.append(record)
+                    if report:
+                        report(len(done), len(records))
+        except BaseException:
+            self._preparer.planners.abandon()
+            raise
         self._preparer.planners.close()
         return sorted(done, key=lambda record: record.name)
 
