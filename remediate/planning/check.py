@@ -20,7 +20,7 @@ def fault_in(decision: Decision, after: Repository) -> str:
     skills = [edit for edit in decision.edits if edit.path in after.places]
     try:
         faults = [fault for edit in skills for fault in _header_faults(edit, after)]
-        faults += _lost_lines(skills, after)
+        faults += _lost_lines(skills, after, may_drop_ours=decision.pass_name == "split")
         if decision.pass_name == "split":
             faults += _unseen_action(decision, after)
         if decision.pass_name == "checkpoint":
@@ -50,7 +50,9 @@ def _header_faults(edit: FileChange, after: Repository) -> Iterator[str]:
         yield "another header key would change"
 
 
-def _lost_lines(edits: list[FileChange], after: Repository) -> Iterator[str]:
+def _lost_lines(
+    edits: list[FileChange], after: Repository, *, may_drop_ours: bool
+) -> Iterator[str]:
     for edit in edits:
         old = after.version(edit.path, edit.before)
         body = old.text[old.header.body_start :]
@@ -58,8 +60,9 @@ def _lost_lines(edits: list[FileChange], after: Repository) -> Iterator[str]:
             continue
         name = after.places[edit.path].name
         kept = "\n".join(other.after or "" for other in edits).split("\n")
-        ours = (line for b in old.outline.ours for line in old.outline.lines[b.line - 1 : b.end])
-        missing = set(body.split("\n")).difference(kept, ours)
+        missing = set(body.split("\n")).difference(kept)
+        for block in old.outline.ours if may_drop_ours else ():
+            missing -= set(old.outline.lines[block.line - 1 : block.end])
         lost = {bare_line(line, name) for line in missing}
         if lost and not lost <= {bare_line(line, name) for line in kept}:
             yield "a line of the skill would be lost"
