@@ -211,7 +211,7 @@ class Reading:
                 continue
             self._count(1)
             is_risky_step = is_step and any(map(rule_for, _commands(code)))
-            is_run = at_load or prose.is_run(start, end, is_likely=is_risky_step)
+            is_run = prose.is_run(start, end, is_likely=is_risky_step)
             if at_load or (is_run and prose.is_meant(start, end) and self.is_meant(block)):
                 sentence = prose.sentence(start, end)
                 for command in _commands(code):

@@ -16,21 +16,30 @@ def standing_at(reading: Reading, block: Block, sentence: str) -> Standing | Non
         return Standing.ASIDE
     if block.kind == "row" and not block.is_numbered_row:
         return Standing.REFERENCE
-    if block.kind == "paragraph" and not block.is_indented:
-        is_remark = role is Role.PLAIN and steps.all and not step and not block.item
-        is_remark = is_remark and not has("run_verb", sentence.partition("`")[0])
-        is_remark = is_remark and not (has("saves", sentence) and block.line > steps.all[0].line)
-        is_remark = is_remark and not (
-            block.line > steps.all[-1].end and has("goes_next", sentence)
-        )
-        if is_remark or reading.outline.is_quoted(block.line):
-            return Standing.REFERENCE
+    is_prose = block.kind == "paragraph" and not block.is_indented
+    if is_prose and (
+        _is_a_remark(reading, block, sentence) or reading.outline.is_quoted(block.line)
+    ):
+        return Standing.REFERENCE
     leads = (reading.prose(lead) for lead in reading.leads(block))
     sentences = [sentence, *(lead.sentence(len(lead.low) - 1, len(lead.low)) for lead in leads)]
     is_off_path = any(has("on_failure", text) or has("briefs", text) for text in sentences)
     if is_off_path or (step and steps.is_support(step)):
         return Standing.ASIDE
     return Standing.LIVE
+
+
+def _is_a_remark(reading: Reading, block: Block, sentence: str) -> bool:
+    """Whether it stands beside the steps, and does not tell the model to go on from them."""
+    steps, has = reading.steps, reading.lexicon.has
+    is_beside = bool(steps.all) and not steps.at(block.line) and not block.item
+    if not is_beside or steps.role(block.section) is not Role.PLAIN:
+        return False
+    return not (
+        has("run_verb", sentence.partition("`")[0])
+        or (block.line > steps.all[0].line and has("saves", sentence))
+        or (block.line > steps.all[-1].end and has("goes_next", sentence))
+    )
 
 
 def _is_a_brief(reading: Reading, block: Block) -> bool:

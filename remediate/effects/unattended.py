@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import lru_cache
 
 from remediate.effects.facts import Facts
 from remediate.effects.gates import waivers
@@ -28,7 +27,6 @@ def says_not_to_ask(facts: Facts) -> int:
     return 0
 
 
-@lru_cache(maxsize=1)  # each of a skill's checkpoints asks
 def no_prompt_flag(reading: Reading) -> tuple[str, int] | None:
     """An argument such as "`--yes`: skip the confirmation", with its line."""
     for block in reading.outline.blocks:

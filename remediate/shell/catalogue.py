@@ -13,7 +13,6 @@ __all__ = [
     "is_preview",
     "judge",
     "operands",
-    "programs",
     "rules",
     "shortest",
     "stops",
@@ -63,18 +62,13 @@ def operands(command: Command) -> list[str]:
     return Arguments(command.args, entry(command.program)).operands
 
 
-def programs() -> list[str]:
-    """The name of each program that has a rule."""
-    return sorted(name for name in sections() if name != "*" and stops(name))
-
-
 def rules(holding: str = "") -> list[Rule]:
     """Every rule that asks or denies, once; of the entries whose text holds this."""
     names = (name for name, text in sections().items() if holding in text)
     return list({rule.id: rule for name in names for rule in stops(name)}.values())
 
 
-def triggers(names: "Iterable[str] | None" = None) -> dict[str, set[str]]:
+def triggers(names: "Iterable[str]") -> dict[str, set[str]]:
     """For each program, words of which a command must hold one to match any of its rules.
 
     A word may be part of a longer one. "" is part of every word: as a program it stands for the
@@ -83,7 +77,7 @@ def triggers(names: "Iterable[str] | None" = None) -> dict[str, set[str]]:
     found = {}
     by_entry: dict[str, set[str]] = {}  # an entry may have several names
     everyday = " ".join(choices("@everyday"))
-    for name in [*(programs() if names is None else names), "*"]:
+    for name in [*names, "*"]:
         own = entry(name).name
         if own not in by_entry:
             by_entry[own] = shortest({w for rule in stops(name) for w in _needed(rule, everyday)})

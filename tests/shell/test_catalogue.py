@@ -9,14 +9,14 @@ from support import PROJECT
 
 from remediate.model import KINDS
 from remediate.shell.arguments import glob
-from remediate.shell.catalogue import is_preview, judge, operands, programs, rules, triggers
+from remediate.shell.catalogue import is_preview, judge, operands, rules, triggers
 from remediate.shell.commands import read_commands
 from remediate.shell.embedded import CALLS
 from remediate.shell.entries import entry, sections
 
 LINES = Path(__file__).with_name("verdicts.txt").read_text("utf-8").splitlines()
 CASES = [line.replace("⏎", "\n").split(" ", 1) for line in LINES if line[:1] not in ("", "#")]
-TRIGGERS = triggers()
+TRIGGERS = triggers(sections())
 
 
 def matched(text):
@@ -57,7 +57,7 @@ def test_no_program_has_two_entries_and_no_two_rules_one_id():
     assert Counter(name for line in headers for name in line[1:-1].split()) == Counter(
         list(sections())
     )
-    for name in programs():
+    for name in sections():
         ids = [rule.id for rule in entry(name).rules if rule.verdict != "pass"]
         assert len(ids) == len(set(ids)), name
 

@@ -10,6 +10,7 @@ from remediate.effects import gates
 from remediate.effects.facts import Action, Facts, Standing
 from remediate.effects.repository import Repository
 from remediate.effects.steps import MAIN_PATH
+from remediate.effects.unattended import no_prompt_flag
 from remediate.model import Decision, Evidence, Layer, SkillClass, Status
 from remediate.passes.checkpoint.placement import Spot, place
 from remediate.passes.checkpoint.question import checkpoint_text
@@ -42,9 +43,12 @@ def decide(facts: Facts, repository: Repository) -> Decision:
     listed = (a.line for a in actions if a.standing is Standing.REFERENCE and a.command)
     sections = (reading.outline.block_at(line).section for line in listed)
     has_rivals = any(reading.steps.role(section) in MAIN_PATH for section in sections)
+    waiver, _ = no_prompt_flag(reading) or ("", 0)
     while rest:
         spot = place(reading, rest)
-        text = checkpoint_text(reading, spot, say, has_rivals=has_rivals, is_later=bool(insertions))
+        text = checkpoint_text(
+            reading, spot, say, has_rivals=has_rivals, is_later=bool(insertions), waiver=waiver
+        )
         insertions.append((spot, f"{text} {gates.marker(reading, spot.actions)}"))
         covered = set(spot.actions)
         rest = [action for action in rest if action not in covered]

@@ -61,8 +61,10 @@ def _sort(action: Action) -> str:
             return "pull_request"
         if program in ("git", "") and not action.tool:
             return "push"
-    if action.effect in _IN_WORDS or action.tool.endswith("create_issue"):
-        return action.effect or "issue"
+    if action.effect in _IN_WORDS:
+        return action.effect
+    if action.tool.endswith("create_issue"):
+        return "issue"
     if kind == "send" and is_forge and what in ("comment", "review", "note", "create"):
         return "issue" if what == "create" else "comment"
     if command and (program, kind) == ("git", "delete"):

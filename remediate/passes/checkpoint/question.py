@@ -5,7 +5,6 @@ import re
 
 from remediate.effects.facts import Action
 from remediate.effects.reading import Reading
-from remediate.effects.unattended import no_prompt_flag
 from remediate.passes.checkpoint.phrases import phrases
 from remediate.passes.checkpoint.placement import Spot
 from remediate.passes.wording import Wording, inert
@@ -14,9 +13,12 @@ _MOST_NAMED = 5
 
 
 def checkpoint_text(
-    reading: Reading, spot: Spot, say: Wording, *, has_rivals: bool, is_later: bool
+    reading: Reading, spot: Spot, say: Wording, *, has_rivals: bool, is_later: bool, waiver: str
 ) -> str:
-    """`has_rivals`: other ways to act get no checkpoint. `is_later`: it is not the first."""
+    """`has_rivals`: other ways to act get no checkpoint. `is_later`: it is not the first.
+
+    `waiver` is the skill's own flag for no prompts, or "".
+    """
     named = phrases(reading, spot.actions, say)
     if len(named) == 1 and len({reading.steps.at(a.line) for a in spot.actions}) > 1:
         named.append(say("checkpoint.more"))
@@ -45,8 +47,8 @@ def checkpoint_text(
         text += say("checkpoint.ask_once")
     elif reading.lexicon.has("typed_answer", reading.prose(asking).low):
         text += say("checkpoint.typed")
-    if flag := no_prompt_flag(reading):
-        text += say("checkpoint.waived", flag=flag[0])
+    if waiver:
+        text += say("checkpoint.waived", flag=waiver)
     if closing := reading.steps.tear_down(step) if step else []:
         cancel = silence = say("checkpoint.tear_down", step=say.step(closing[0]))
     else:

@@ -10,7 +10,7 @@ from remediate.passes.split.cut import Cut
 from remediate.passes.wording import Wording, inert
 from remediate.passes.wrapping import wrap_width, wrapped
 from remediate.skills.header import Header, scalar, tool_list
-from remediate.skills.outline import HAND_OVER, TAKE_OVER
+from remediate.skills.outline import HAND_OVER, TAKE_OVER, Block
 from remediate.skills.skill import EXECUTE, Skill
 from remediate.skills.tree import Tree, join
 
@@ -100,8 +100,8 @@ def _values(facts: Facts, cut: Cut, say: Wording) -> str:
     return say("split.separator").join(values)
 
 
-def _lines(steps: Iterable[Step]) -> set[int]:
-    return {line for step in steps for line in range(step.line, step.end + 1)}
+def _lines(parts: Iterable[Step | Block]) -> set[int]:
+    return {line for part in parts for line in range(part.line, part.end + 1)}
 
 
 def _moved_lines(facts: Facts, cut: Cut) -> set[int]:
@@ -125,8 +125,7 @@ def _early_checkpoints(facts: Facts, cut: Cut) -> set[int]:
     """The lines of our own checkpoints that stand before the cut, and ask about what is moved."""
     asking = {action.gate_line for action in facts.actions if action.line >= cut.step.line}
     early = (b for b in facts.reading.outline.ours if b.line in asking and b.line < cut.step.line)
-    whole_lines = (block for block in early if not (block.item and block.item.line == block.line))
-    return {line for block in whole_lines for line in range(block.line, block.end + 1)}
+    return _lines(block for block in early if not (block.item and block.item.line == block.line))
 
 
 def _own_end(facts: Facts, start: int, end: int) -> int:
