@@ -12,6 +12,7 @@ from remediate.effects.gates import confirmations_in, with_gates
 from remediate.effects.prose import question_in
 from remediate.effects.purpose import Purpose
 from remediate.effects.reading import Reading
+from remediate.effects.real_run import real_runs_in_words
 from remediate.effects.saving import file_asked_about, maintained_file
 from remediate.effects.standing import standing_at
 from remediate.effects.steps import MAIN_PATH, Step, headline
@@ -31,7 +32,8 @@ def approved_actions(reading: Reading, purpose: Purpose, known: list[Action]) ->
     block_at = reading.outline.block_at
     saving = {block_at(action.line).section for action in live}
     files = (a for a in _approved_files(reading) if block_at(a.line).section not in saving)
-    return list(_approved_steps(reading, purpose)) or list(files)
+    reruns = real_runs_in_words(reading, (*purpose.job, "deploy")[0])
+    return list(_approved_steps(reading, purpose)) or list(reruns) or list(files)
 
 
 def with_approved_entries(reading: Reading, actions: list[Action]) -> list[Action]:

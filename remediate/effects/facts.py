@@ -9,6 +9,7 @@ from remediate.shell.commands import Command
 from remediate.skills.skill import Skill
 
 INFERRED = "job"
+RERUN = "rerun"  # the real run of a previewed command, which the text does not spell out
 
 
 class Standing(StrEnum):

@@ -51,6 +51,7 @@ def is_listed(reading: Reading, action: Action, purpose: Purpose) -> bool:
         return is_long and not in_step
     # In a skill of many modes, words and names alone mislead too often.
     is_sure = action.rule or (is_its_job and action.command) or (in_step and purpose.is_invoked)
+    is_sure = is_sure or (in_step and action.command and has(f"title_{action.kind}", title))
     if is_its_job or (is_long and not is_sure):
         return is_long and not is_sure
     if _is_for_show(reading, block, purpose, in_step=in_step):
@@ -81,7 +82,8 @@ def _is_local_compose(action: Action) -> bool:
 def _is_for_show(reading: Reading, block: Block, purpose: Purpose, *, in_step: bool) -> bool:
     """A sample script, or a rule such as "never run it without asking"."""
     if block.kind == "fence":
-        return block.text.startswith("#!") and not in_step
+        is_saved = any(reading.lexicon.has("saves_it", b.text.lower()) for b in reading.leads(block))
+        return block.text.startswith("#!") and (is_saved or not in_step)
     return not purpose.job and reading.lexicon.has("is_a_rule", block.text.lower())
 
 

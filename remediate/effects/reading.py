@@ -127,13 +127,14 @@ class Reading:
         """The lines that introduce a block, nearest first."""
         if block.kind == "row" and block.top != block.line:
             yield self.outline.block_at(block.top)
-        if (block.kind == "fence" or block.is_indented) and (
-            above := self.paragraph_above(block.line, block)
-        ):
-            yield above
+        is_code = block.kind == "fence" or block.is_indented
+        own = self.paragraph_above(block.line, block) if is_code else None
+        if own:
+            yield own
         for item in block.item.lineage() if block.item else ():
+            is_replaced = own is not None and own.item is item and own.ends_in_colon
             if item.lead and item.lead is not block and item.lead.kind == "paragraph":
-                yield item.lead
+                yield from () if is_replaced else (item.lead,)
             above = self.paragraph_above(item.list_line, block) if item.parent is None else None
             if above and above.ends_in_colon:
                 yield above

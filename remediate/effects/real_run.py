@@ -6,7 +6,7 @@
 
 from collections.abc import Iterator
 
-from remediate.effects.facts import Action
+from remediate.effects.facts import RERUN, Action
 from remediate.effects.reading import Reading
 from remediate.effects.standing import standing_at
 from remediate.shell import local
@@ -40,6 +40,19 @@ def real_runs(reading: Reading, unknown_lines: set[int], known: list[Action]) ->
         elif standing := standing_at(reading, run.block, run.sentence):
             evidence = reading.document.evidence(run.line)
             yield Action(local.kind_of_real_run(command), evidence, run.line, standing, command)
+
+
+def real_runs_in_words(reading: Reading, kind: str) -> Iterator[Action]:
+    """Such as "run it again without `--dry-run`"."""
+    for block in reading.outline.blocks if "--" in reading.document.text else ():
+        if block.kind != "paragraph" or "--" not in block.text:
+            continue
+        prose = reading.prose(block)
+        for start, end in reading.lexicon.spans("for_real", prose.low)[:1]:
+            standing = standing_at(reading, block, prose.sentence(start, end))
+            if standing and prose.is_meant(start, start) and reading.is_meant(block):
+                line = prose.line(start)
+                yield Action(kind, reading.document.evidence(line), line, standing, effect=RERUN)
 
 
 def _name(command: Command) -> tuple[str, ...]:

@@ -19,7 +19,8 @@ def retold(reading: Reading, live: list[Action]) -> set[Action]:
         section = block_at(action.line).section
         if section.level <= 1 and action.line < first[action.kind]:
             return action.line < steps.all[0].line
-        return steps.role(section) is Role.PLAIN and (action.kind, action.rule) in rules
+        is_topic = steps.role(section) is Role.PLAIN and not steps.branch(block_at(action.line))
+        return is_topic and (action.kind, action.rule) in rules
 
     return {a for a in live if a.kind in first and not steps.at(a.line) and is_retold(a)}
 

@@ -68,7 +68,7 @@ def is_certain_edit(reading: Reading, order: Order) -> bool:
     """Saving to a path, committing, or what a step opens with; other verbs may be advice."""
     has, words = reading.lexicon.has, order.words.lower()
     step = reading.steps.at(order.line)
-    if (step and step.line == order.line) or has("commits", words):
+    if (step and step.line == order.line) or has("commits", words) or _names_a_document(order):
         return True
     return order.effect == "save" and not has("creates", words) and order.block.kind != "heading"
 
@@ -131,10 +131,16 @@ def _is_edit(reading: Reading, order: Order) -> bool:
     role = reading.steps.role(order.block.section)
     if order.block.kind == "heading":
         return role is Role.FLOW
-    if role is Role.BACKGROUND and _FILE.search(order.words[:_OBJECT_CHARS]):
+    if role is Role.BACKGROUND and _names_a_document(order):
         return True  # a note such as "When you learn something, update memory.md"
     is_remedy = role is Role.ASIDE and not order.start and order.block.item is None
     return order.block.kind == "paragraph" and (role in MAIN_PATH or is_remedy)
+
+
+def _names_a_document(order: Order) -> bool:
+    """As its object, which in Japanese and Korean comes before the verb."""
+    said = order.words[:_OBJECT_CHARS] if order.words[0].isascii() else order.sentence
+    return order.effect == "edit" and _FILE.search(said) is not None
 
 
 def _action_of(

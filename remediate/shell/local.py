@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import re
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 
 from .catalogue import is_preview, operands
@@ -125,7 +126,8 @@ def _kind_in(*names: str) -> str:
 
 def looks_like_preview(command: Command) -> bool:
     """A dry run, or the `plan` of any program."""
-    is_flagged = not {"--dry-run", "--plan"}.isdisjoint(command.args)  # after a `--` too
+    following = dict(pairwise([*command.args, "-"]))  # after a `--` too
+    is_flagged = "--dry-run" in following or following.get("--plan", "").startswith("-")
     return is_flagged or is_preview(command) or not _PREVIEWS.isdisjoint(operands(command)[:2])
 
 

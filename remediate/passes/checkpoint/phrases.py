@@ -4,7 +4,7 @@ import posixpath
 import re
 from collections import defaultdict
 
-from remediate.effects.facts import Action
+from remediate.effects.facts import RERUN, Action
 from remediate.effects.reading import Reading
 from remediate.passes.checkpoint.quoting import quoted
 from remediate.passes.wording import Wording, inert
@@ -102,6 +102,8 @@ def _phrase(sort: str, alike: list[Action], say: Wording) -> str:
         return say("action.run", command=quoted(commands))
     if sort:
         return say("action.tool", tool=inert(first.tool))
+    if first.effect == RERUN:
+        return say("action.run", command="{command}")
     if first.kind == "push":
         return say("action.push_to", remote="{remote}", branch="{branch}")
     subjects = {inert(action.subject, "path") or "{files}" for action in alike}

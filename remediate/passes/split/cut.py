@@ -65,7 +65,7 @@ def find_cut(facts: Facts, *, is_asked: bool, label: str | None) -> Cut | str:
     releases = (
         live[0].kind == "push" and facts.job and (goes_on or (tags and "publish" in facts.job))
     )
-    if not is_asked and not (preview and (releases or live[0].kind in _HARD_TO_UNDO)):
+    if not is_asked and not (preview and (releases or _is_hard_to_undo(facts, live[0]))):
         return "it has no preview followed by an action that is hard to undo"
 
     after = _text(reading, step.line, len(reading.outline.lines))
@@ -85,6 +85,13 @@ def find_cut(facts: Facts, *, is_asked: bool, label: str | None) -> Cut | str:
     return Cut(
         steps, step, live[0], preview, set_up, tear_down, list(dict.fromkeys(carried)), secrets
     )
+
+
+def _is_hard_to_undo(facts: Facts, action: Action) -> bool:
+    """That a program has a dry run does not tell what it does: the description has to."""
+    described = f"{facts.skill.name} {facts.skill.summary.text}".lower()
+    is_told = action.rule or facts.job or facts.reading.lexicon.has("outward", described)
+    return action.kind in _HARD_TO_UNDO and bool(is_told)
 
 
 def _preview(reading: Reading, before: list[Step], action: Action) -> tuple[int, ...]:
