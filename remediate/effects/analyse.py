@@ -44,7 +44,8 @@ def analyse(skill: Skill, follower: Follower) -> Facts:
         reading, settle(reading, found.actions, purpose, is_reference=is_reference)
     )
     actions = actions if is_reference else with_approved_entries(reading, actions)
-    verdict = against_read_only(purpose, found, actions, is_handbook=handbook)
+    meant = [a for a in actions if a.standing is Standing.LIVE or not declaration]
+    verdict = against_read_only(purpose, found, meant, is_handbook=handbook)
     verdict = verdict or for_read_only(reading, skill, purpose, declaration)
     unknown = tuple(dict.fromkeys([*found.opaque, *found.unknown]))
     if not actions:  # then the passes hardly look at it again

@@ -67,7 +67,8 @@ def _approved_steps(reading: Reading, purpose: Purpose) -> Iterator[Action]:
 def _asks_to_go_ahead(reading: Reading, step: Step) -> bool:
     has, blocks = reading.lexicon.has, reading.outline.between(step.line, step.end)
     said = (text for block in blocks for text in _first_confirmations(reading, block))
-    return any(has("go_ahead", text) and not has("if_anywhere", text) for text in said)
+    asked = (text for text in said if not has("if_anywhere", text))
+    return any(has("go_ahead", text) and not has("after_approval", text) for text in asked)
 
 
 def _only_reads(reading: Reading, step: Step) -> bool:

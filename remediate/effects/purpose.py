@@ -42,6 +42,8 @@ def purpose_of(skill: Skill, lexicon: Lexicon) -> Purpose:
     opening = lexicon.match("preamble", written.lower())
     inspection = lexicon.match("inspects", written.lower(), opening.end() if opening else 0)
     inspection = inspection or lexicon.match("inspects", text)
+    if is_invoked and not inspection:
+        inspection = lexicon.match("inspects_on_request", text)
     topic = lexicon.search("knowledge", does)
     is_inspected = topic and inspection and inspection.end() + _COMPOUND < topic.start()
     if topic and not is_inspected and not knowledge:

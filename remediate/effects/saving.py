@@ -125,6 +125,10 @@ def file_asked_about(reading: Reading, block: Block, confirmation: str) -> tuple
     return ("", "") if local.is_temporary(paths[0]) else ("write", paths[0])
 
 
+def is_to_scratch(order: Order) -> bool:
+    return _SCRATCH_FOLDER.search(order.words) is not None
+
+
 def _opens(reading: Reading, order: Order) -> bool:
     """Whether its sentence starts with it."""
     return not any(map(str.isalpha, reading.prose(order.block).around(order.start, order.start)[0]))

@@ -11,7 +11,7 @@ from remediate.effects.facts import Action, Edit, Standing
 from remediate.effects.prose import question_in
 from remediate.effects.reading import Order, Reading, Run
 from remediate.effects.real_run import real_runs
-from remediate.effects.saving import agent_files, saved_document
+from remediate.effects.saving import agent_files, is_to_scratch, saved_document
 from remediate.effects.standing import standing_at
 from remediate.effects.steps import MAIN_PATH, Role, Step
 from remediate.effects.tools import tool_actions
@@ -127,7 +127,9 @@ def _only_previews(reading: Reading, run: Run) -> bool:
 
 def _is_edit(reading: Reading, order: Order) -> bool:
     if order.effect != "edit":
-        return order.effect == "save" and not order.block.text.startswith("[ ]")
+        is_by_command = order.block.ends_in_colon and is_to_scratch(order)
+        is_done = not (is_by_command or order.block.text.startswith("[ ]"))
+        return order.effect == "save" and is_done
     role = reading.steps.role(order.block.section)
     if order.block.kind == "heading":
         return role is Role.FLOW
