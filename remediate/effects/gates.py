@@ -156,7 +156,8 @@ def _covers(reading: Reading, gate: _Gate, action: Action, block: Block) -> bool
         return is_approval and is_rule and applies and action.standing is not Standing.REFERENCE
     if gate.block is block:
         return True
-    if has("on_failure", gate.text) or has("about_another", gate.text):
+    is_one_case = gate.block.kind == "row" and gate.block.top != block.top
+    if is_one_case or has("on_failure", gate.text) or has("about_another", gate.text):
         return False
     if not reaches(reading, gate.block, action.line):
         return False
