@@ -119,6 +119,9 @@ def confirmations_in(reading: Reading, block: Block) -> Iterator[str]:
         if question and waivers(prose, 0, len(prose.low)):
             return
         for start, end in found:
+            is_rule = lexicon.has("until", prose.sentence(start, end))
+            if prose.is_forbidden(start, start) and not is_rule:
+                continue
             if question or not waivers(prose, *prose.bounds(start, end)):
                 yield f"{question} {prose.sentence(start, end)}".strip()
 

@@ -80,13 +80,13 @@ def _job(lexicon: Lexicon, name: str, text: str) -> tuple[str, ...]:
     if local.is_harmless_name(name) or lexicon.has("knowledge_name", name):
         return ()
     named = (kind for kind in KINDS if lexicon.has(f"job_{kind}", name))
-    return tuple(kind for kind in named if _speaks_of(lexicon, kind, text))
+    return tuple(kind for kind in named if _speaks_of(lexicon, kind, name, text))
 
 
-def _speaks_of(lexicon: Lexicon, kind: str, text: str) -> bool:
+def _speaks_of(lexicon: Lexicon, kind: str, name: str, text: str) -> bool:
     """Code is migrated and tools are installed too, so those two kinds need their object."""
     if kind == "data":
-        return lexicon.has("about_data", text) and not lexicon.has("throw_away", text)
+        return lexicon.has("about_data", f"{name} {text}") and not lexicon.has("throw_away", text)
     return lexicon.has("about_device" if kind == "device" else f"names_{kind}", text)
 
 

@@ -5,6 +5,7 @@ import re
 from remediate.effects.reading import Order, Reading
 from remediate.shell import local
 from remediate.skills.outline import Block, Item, Section
+from remediate.skills.skill import Skill
 
 _IN_PATH = r"[^\s`\"'(（「：:，*]"
 _DOCUMENT = re.compile(rf"(?<!{_IN_PATH}){_IN_PATH}+\.(?:mdx?|rst|adoc|html|docx|pdf)\b(?!\]\()")
@@ -60,13 +61,17 @@ def agent_files(reading: Reading, order: Order) -> str:
 
 def maintained_file(reading: Reading) -> str:
     """The agent's file that the description says the skill is there to change, or ""."""
-    named, description = _described_file(reading), reading.document.header.get("description")
-    return named if named and reading.lexicon.has("maintains", description.lower()) else ""
+    named = _described_file(reading)
+    return named if named and reading.lexicon.has("maintains", _summary(reading).lower()) else ""
 
 
 def _described_file(reading: Reading) -> str:
-    named = re.search(r"(?:CLAUDE|AGENTS|SKILL)\.md", reading.document.header.get("description"))
+    named = re.search(r"(?:CLAUDE|AGENTS|SKILL)\.md", _summary(reading))
     return named[0] if named else ""
+
+
+def _summary(reading: Reading) -> str:
+    return reading.document.summary.text if isinstance(reading.document, Skill) else ""
 
 
 def _is_a_steps_own(reading: Reading, order: Order) -> bool:

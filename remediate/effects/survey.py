@@ -70,6 +70,8 @@ def is_certain_edit(reading: Reading, order: Order) -> bool:
     step = reading.steps.at(order.line)
     if (step and step.line == order.line) or has("commits", words) or _names_a_document(order):
         return True
+    if has("approved", order.sentence):
+        return True
     return order.effect == "save" and not has("creates", words) and order.block.kind != "heading"
 
 

@@ -13,6 +13,7 @@ from remediate.skills.outline import Block
 _FULL_NAME = re.compile(r"\bmcp__[\w-]+__([\w-]+)")
 _NAME = r"([a-z]+(?:_[a-z]+)+)"
 _QUOTED_NAME = re.compile(rf"(?<=`){_NAME}(?=`)")
+_OF_A_SERVICE = re.compile(r"`(?:slack|gmail|jira|linear|notion|discord)_[a-z]+_[a-z_]+`")
 _BARE_CALL = re.compile(rf"{_NAME}(?=\()")
 
 
@@ -39,12 +40,17 @@ def tool_actions(reading: Reading) -> list[Action]:
 
 def _mentions(reading: Reading) -> Iterator[tuple[Block, re.Match[str]]]:
     """A tool's full name; or its own alone, where a step calls it a tool or its fence calls it."""
-    if not any(word in reading.document.text for word in ("mcp", "MCP", "` tool")):
+    text = reading.document.text
+    if not (any(word in text for word in ("mcp", "MCP", "` tool")) or _OF_A_SERVICE.search(text)):
         return
     for block in reading.outline.blocks:
         if "mcp__" in block.text:
             yield from ((block, tool) for tool in _FULL_NAME.finditer(reading.prose(block).text))
         elif block.kind == "fence" and block.language in UNMARKED and reading.steps.at(block.line):
             yield from ((block, tool) for tool in [_BARE_CALL.match(block.text)] if tool)
-        elif ("` tool" in block.text or "MCP" in block.text) and reading.steps.at(block.line):
+        elif _names_a_tool(block.text) and reading.steps.at(block.line):
             yield from ((block, tool) for tool in _QUOTED_NAME.finditer(reading.prose(block).text))
+
+
+def _names_a_tool(text: str) -> bool:
+    return "` tool" in text or "MCP" in text or _OF_A_SERVICE.search(text) is not None

@@ -4,6 +4,7 @@ import posixpath
 import re
 
 from remediate.effects.facts import Action
+from remediate.effects.gates import opens_the_file
 from remediate.effects.reading import Reading
 from remediate.passes.checkpoint.phrases import phrases
 from remediate.passes.checkpoint.placement import Spot
@@ -28,6 +29,8 @@ def checkpoint_text(
     else:
         key = "ask" if asking is None else "upgrade" if asking.line < spot.line else "upgrade_below"
         deferred = "checkpoint.deferred_any" if named[1:] else "checkpoint.deferred"
+        if opens_the_file(reading, reading.outline.block_at(spot.actions[0].line)):
+            deferred = "checkpoint.deferred_above"
         when = say("checkpoint.always" if key == "upgrade" else deferred)
         question = say("checkpoint.question", action=named[0])
         text = say(f"checkpoint.{key}", when=when, question=question) + say("checkpoint.fill")

@@ -96,7 +96,9 @@ def _values(facts: Facts, cut: Cut, say: Wording) -> str:
         values.append(say("split.value_folder"))
     values += cut.variables
     values += [say("split.value_result", step=say.step(step)) for step in shown or left[-1:]]
-    values += [say("split.value_choices")] if cut.asks_early else []
+    earlier = "\n".join(reading.outline.lines[cut.steps[0].line - 1 : cut.step.line - 1]).lower()
+    if cut.asks_early or reading.lexicon.has("asks", earlier):
+        values.append(say("split.value_choices"))
     return say("split.separator").join(values)
 
 
