@@ -33,7 +33,8 @@ def approved_actions(reading: Reading, purpose: Purpose, known: list[Action]) ->
     saving = {block_at(action.line).section for action in live}
     files = (a for a in _approved_files(reading) if block_at(a.line).section not in saving)
     reruns = real_runs_in_words(reading, (*purpose.job, "deploy")[0])
-    return list(_approved_steps(reading, purpose)) or list(reruns) or list(files)
+    found = list(_approved_steps(reading, purpose)) or list(reruns)
+    return found or list(files) or ([] if live else _maintaining_step(reading))
 
 
 def with_approved_entries(reading: Reading, actions: list[Action]) -> list[Action]:
@@ -97,6 +98,18 @@ def _approved_files(reading: Reading) -> Iterator[Action]:
                 yield Action(kind, evidence, block.line, Standing.LIVE, subject=path, effect="save")
                 introduced = block.index + block.ends_in_colon
                 break
+
+
+def _maintaining_step(reading: Reading) -> list[Action]:
+    """In a skill that is there to change an agent's file, the last step that is named for that."""
+    has, path = reading.lexicon.has, maintained_file(reading)
+    for step in reversed(reading.steps.all if path else ()):
+        title = headline(step.title)
+        if has("title_agent-config", title) and not has("preparing", title):
+            evidence = reading.document.evidence(step.line)
+            action = Action("agent-config", evidence, step.line, Standing.LIVE, effect="save")
+            return [action._replace(subject=path)]
+    return []
 
 
 def _near_a_document(blocks: list[Block]) -> Iterator[Block]:

@@ -1,6 +1,8 @@
 """A skill's class. Read-only needs positive evidence, and anything can speak against it."""
 
 import re
+from collections.abc import Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from remediate.effects.facts import Action, Standing
@@ -93,11 +95,12 @@ def for_read_only(
     titles = {b.line: b.text.lower() for b in reading.outline.blocks if b.kind == "heading"}
     fixing = (line for line, title in titles.items() if has("fixing_title", title))
     editing = (step.line for step in reading.steps.all if _opens_with_an_edit(reading, step))
-    if not declaration and (line := next(fixing, 0) or next(editing, 0)):
+    if not declaration and (line := next(chain(fixing, editing, _fixes(reading)), 0)):
         return Verdict(SkillClass.UNKNOWN, "it may go on to edit", (skill.evidence(line),))
     is_card = not reading.steps.all and not any(has("result", t) for t in titles.values())
     is_loaded = declaration and not purpose.is_invoked
-    if (is_card or is_loaded) and any(has("lookup", title) for title in titles.values()):
+    is_usage = is_card and not declaration and any(has("usage", t) for t in titles.values())
+    if is_usage or ((is_card or is_loaded) and any(has("lookup", t) for t in titles.values())):
         return Verdict(
             SkillClass.KNOWLEDGE, "it is a reference, loaded in the middle of other work"
         )
@@ -113,6 +116,15 @@ def for_read_only(
 def _opens_with_an_edit(reading: Reading, step: Step) -> bool:
     """Too weak a sign to count as an edit, but enough to doubt a lock."""
     return reading.lexicon.match("editing_step", unnumbered(step.title)) is not None
+
+
+def _fixes(reading: Reading) -> Iterator[int]:
+    """The same for a "fix it" wherever it stands, such as under "On failure"."""
+    for block in reading.outline.blocks:
+        prose = reading.prose(block)
+        said = reading.lexicon.spans("fixes", prose.bare) if block.kind == "paragraph" else ()
+        if any(prose.is_meant(*span) for span in said) and reading.is_meant(block):
+            yield block.line
 
 
 def _is_a_task(reading: Reading, skill: Skill) -> bool:

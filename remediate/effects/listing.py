@@ -50,8 +50,8 @@ def is_listed(reading: Reading, action: Action, purpose: Purpose) -> bool:
     if action.kind == "write":
         return is_long and not in_step
     # In a skill of many modes, words and names alone mislead too often.
-    is_sure = action.rule or (is_its_job and action.command) or (in_step and purpose.is_invoked)
-    is_sure = is_sure or (in_step and action.command and has(f"title_{action.kind}", title))
+    is_named = is_its_job or (in_step and has(f"title_{action.kind}", title))
+    is_sure = action.rule or (is_named and action.command) or (in_step and purpose.is_invoked)
     if is_its_job or (is_long and not is_sure):
         return is_long and not is_sure
     if _is_for_show(reading, block, purpose, in_step=in_step):
@@ -60,7 +60,7 @@ def is_listed(reading: Reading, action: Action, purpose: Purpose) -> bool:
         return True
     if action.kind == "agent-config":  # mostly how to install what the skill needs
         is_placed = in_step or (not action.command and (in_flow or purpose.is_invoked))
-        return not is_placed or (is_long and not has("agent_file", purpose.text))
+        return not is_placed or (is_long and not has("agent_file", f"{purpose.text} {title}"))
     if in_flow or purpose.is_invoked:
         return is_long and not (
             is_outward or (in_step and (purpose.is_invoked or action.kind == "push"))
@@ -82,7 +82,9 @@ def _is_local_compose(action: Action) -> bool:
 def _is_for_show(reading: Reading, block: Block, purpose: Purpose, *, in_step: bool) -> bool:
     """A sample script, or a rule such as "never run it without asking"."""
     if block.kind == "fence":
-        is_saved = any(reading.lexicon.has("saves_it", b.text.lower()) for b in reading.leads(block))
+        is_saved = any(
+            reading.lexicon.has("saves_it", b.text.lower()) for b in reading.leads(block)
+        )
         return block.text.startswith("#!") and (is_saved or not in_step)
     return not purpose.job and reading.lexicon.has("is_a_rule", block.text.lower())
 

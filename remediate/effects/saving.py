@@ -8,7 +8,9 @@ from remediate.skills.outline import Block, Item, Section
 from remediate.skills.skill import Skill
 
 _IN_PATH = r"[^\s`\"'(（「：:，*]"
-_DOCUMENT = re.compile(rf"(?<!{_IN_PATH}){_IN_PATH}+\.(?:mdx?|rst|adoc|html|docx|pdf)\b(?!\]\()")
+_DOCUMENT = re.compile(
+    rf"(?<!{_IN_PATH}){_IN_PATH}+\.(?:mdx?|rst|adoc|html|docx|pdf)(?![A-Za-z\d_]|\]\()"
+)
 _PLACEHOLDER = re.compile(r"[{<$][\w{}<>-]{0,200}(?:path|file)[\w{}<>-]*", re.I)
 _OTHER_PATH = re.compile(r"[\w}>\]]\.[a-z]{1,5}\b(?<!e\.g)")
 _SOURCE_FILE = re.compile(r"\w\.(?:[jt]sx?|json|py|go|rs|java|rb)`")

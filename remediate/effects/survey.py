@@ -26,7 +26,7 @@ _KINDS = {
     **dict.fromkeys(("issue", "comment", "request"), "send"),
 }
 _GIT = re.compile(r"(?i)\b(?:git|commit|branch|remote|origin|rebase|fork|conflict|tags?\b|prs?\b)")
-_FILE = re.compile(r"\w\.md\b")
+_FILE = re.compile(r"\w\.md(?![a-z])")
 _OBJECT_CHARS = 40
 _MOST_BLOCKS_TO_QUESTION = 6
 _FIRST_CJK = "\u2e80"

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from remediate.effects.facts import Action, Facts
+from remediate.effects.facts import RERUN, Action, Facts
 from remediate.effects.reading import Reading
 from remediate.effects.steps import Role, Step
 from remediate.model import Layer, SkillClass
@@ -88,10 +88,10 @@ def find_cut(facts: Facts, *, is_asked: bool, label: str | None) -> Cut | str:
 
 
 def _is_hard_to_undo(facts: Facts, action: Action) -> bool:
-    """That a program has a dry run does not tell what it does: the description has to."""
-    described = f"{facts.skill.name} {facts.skill.summary.text}".lower()
-    is_told = action.rule or facts.job or facts.reading.lexicon.has("outward", described)
-    return action.kind in _HARD_TO_UNDO and bool(is_told)
+    """A program that only makes a file may have a dry run too."""
+    makes = facts.reading.lexicon.has("creates", facts.skill.name)
+    is_guess = not (action.rule or facts.job) and (makes or action.effect == RERUN)
+    return action.kind in _HARD_TO_UNDO and not is_guess
 
 
 def _preview(reading: Reading, before: list[Step], action: Action) -> tuple[int, ...]:
