@@ -30,11 +30,6 @@ class Cut(NamedTuple):
         return self.steps[: self.steps.index(self.step)]
 
     @property
-    def asks_early(self) -> bool:
-        """Whether the author's confirmation stays in the dry run."""
-        return self.steps[0].line <= self.action.gate_line < self.step.line
-
-    @property
     def dry_run_only(self) -> list[Step]:
         return [step for step in self.before if step not in self.set_up]
 

@@ -32,8 +32,7 @@ def dry_run_half(facts: Facts, cut: Cut, say: Wording) -> str:
         command=f"/{inert(skill.command_name)}{EXECUTE} {arguments}".strip(),
         arguments=say("split.arguments") if arguments else "",
     )
-    if cut.asks_early:
-        note += say("split.unasked")
+    note += say("split.unasked")
     if cut.secrets:
         note += say("split.secrets", names=say("split.separator").join(cut.secrets))
     moved = _moved_lines(facts, cut)
@@ -96,10 +95,7 @@ def _values(facts: Facts, cut: Cut, say: Wording) -> str:
         values.append(say("split.value_folder"))
     values += cut.variables
     values += [say("split.value_result", step=say.step(step)) for step in shown or left[-1:]]
-    earlier = "\n".join(reading.outline.lines[cut.steps[0].line - 1 : cut.step.line - 1]).lower()
-    if cut.asks_early or reading.lexicon.has("asks", earlier):
-        values.append(say("split.value_choices"))
-    return say("split.separator").join(values)
+    return say("split.separator").join([*values, say("split.value_choices")])
 
 
 def _lines(parts: Iterable[Step | Block]) -> set[int]:
