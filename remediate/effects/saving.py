@@ -102,7 +102,12 @@ def saved_document(reading: Reading, order: Order) -> str:
         paths = _paths_in(reading, owner)
         if not paths and has("saving", titles[0]):
             paths = _paths_in(reading, block.section)
-        if not paths and has("document", order.words.lower()) and not _has_scratch(reading):
+        is_document = not paths and has("document", order.words.lower())
+        if (
+            is_document
+            and (is_approved or _names_a_new_file(reading))
+            and not _has_scratch(reading)
+        ):
             return "{path}"
     if (
         _SCRATCH_FOLDER.search(said)
@@ -149,6 +154,12 @@ def _is_working_file(reading: Reading, path: str) -> bool:
 
 def _name(reading: Reading) -> str:
     return reading.document.path.lower().removesuffix("/skill.md").rpartition("/")[2]
+
+
+def _names_a_new_file(reading: Reading) -> bool:
+    """Whether it gives a pattern for a lasting file's name anywhere, such as `docs/<topic>.md`."""
+    patterns = (path for path in _paths(reading.document.text) if re.search(r"YYYY|[<{\[]", path))
+    return any("/" in path for path in patterns)
 
 
 def _has_scratch(reading: Reading) -> bool:

@@ -54,6 +54,7 @@ def _same_run(reading: Reading, actions: list[Action]) -> Iterator[Action]:
     for action in run:
         # A later confirmation is a decision of its own, and what is far ahead cannot be shown yet.
         asks = block.end < action.gate_line <= action.line and action.gate_line != first.gate_line
+        asks = asks and block_at(action.line).top != block.top  # a table has one spot
         if asks or steps.count_between(last.line, action.line) > _FAR:
             return
         yield (last := action)

@@ -50,6 +50,8 @@ def checkpoint_text(
         text += say("checkpoint.ask_once")
     elif reading.lexicon.has("typed_answer", reading.prose(asking).low):
         text += say("checkpoint.typed")
+    if reading.lexicon.has("terms", reading.text):
+        text += say("checkpoint.terms")
     if waiver:
         text += say("checkpoint.waived", flag=waiver)
     if closing := reading.steps.tear_down(step) if step else []:

@@ -1,0 +1,53 @@
+import pytest
+from hardening import Result, assert_unchanged, skill
+
+CHECK = "Run the checks and report."
+STEPS = "1. Run `make check`.\n2. Report the result.\n"
+
+
+@pytest.mark.parametrize(
+    "rest",
+    [
+        "If one fails, show its output, fix the cause and go on.",
+        "## On failure\n\n- Stop.\n- Fix the cause if it is small.",
+        "## Outputs\n\n- `reports/record.md`",
+        "Ask whether they want you to save it.",
+        "## トラブル\n\n- 失敗したら原因を調べ、修正して再実行",
+        "## 문제 해결\n\n- 실패하면 직접 수정해 (재실행)",
+        "## 故障\n\n- 失败则修复并重跑",
+    ],
+)
+def test_a_check_that_may_go_on_to_edit(rest):
+    assert Result(skill(STEPS, CHECK)).is_locked
+    assert_unchanged(skill(f"{STEPS}\n{rest}\n", CHECK))
+
+
+@pytest.mark.parametrize(
+    "rest",
+    [
+        "Do not fix the failures.",
+        "Tell the user to fix the failures.",
+        "## Output\n\n- **Used by:** who calls it",
+        "Write the log to a temp file:\n\n```sh\nmake check LOG=$(mktemp)\n```",
+    ],
+)
+def test_words_of_editing_that_are_no_edit(rest):
+    assert Result(skill(f"{STEPS}\n{rest}\n", CHECK)).is_locked
+
+
+@pytest.mark.parametrize(
+    "edit", ["3. On approval, apply the change to the file.", "## Notes\n\n- Update NOTES.md."]
+)
+def test_an_approved_or_named_edit_outweighs_the_claim_to_be_read_only(edit):
+    assert_unchanged(skill(f"This skill is read-only.\n\n{STEPS}\n{edit}\n", CHECK))
+
+
+def test_a_risky_remedy_does_not_hold_back_a_skill_that_says_it_is_read_only():
+    remedy = "## Troubleshooting\n\n```sh\nkubectl rollout restart deploy/a\n```\n"
+    assert_unchanged(skill(f"{STEPS}\n{remedy}", CHECK))
+    assert Result(skill(f"This skill is read-only.\n\n{STEPS}\n{remedy}", CHECK)).is_locked
+
+
+def test_running_tests_is_locked_only_where_people_ask_for_it():
+    assert_unchanged(skill(STEPS, "Run the unit tests."))
+    assert Result(skill(STEPS, "Run the unit tests.", "disable-model-invocation: true\n")).is_locked

@@ -1,0 +1,43 @@
+import pytest
+from hardening import Result, assert_shape, skill
+
+
+def test_a_question_that_is_ruled_out_is_not_upgraded():
+    assert_shape("""
+        1. Build it, and do not stop for confirmation of the version.
+
+        2. CHECK
+
+           Run `git push`.
+        """)
+
+
+def test_a_question_for_one_row_of_a_table_does_not_cover_the_next_step():
+    table = "| Code | Do |\n|---|---|\n| 4 | AskUserQuestion: proceed with the push? |\n"
+    body = f"## 1. Check\n\n{table}\n## 2. Ship\n\nRun `git push`.\n"
+    assert Result(skill(body)).decision("checkpoint").status == "changed"
+
+
+def test_the_steps_of_one_table_share_one_checkpoint():
+    rows = "| 1 | Run `git push` |\n| 2 | Ask the user to confirm, then run `npm publish` |\n"
+    assert len(Result(skill(f"## Steps\n\n| # | Do |\n|---|---|\n{rows}")).checkpoints) == 1
+
+
+@pytest.mark.parametrize(
+    ("rule", "holds"),
+    [("Confirm the branch unless the user named it.", True), ("Be brief.", False)],
+)
+def test_the_authors_terms_for_asking_hold(rule, holds):
+    (checkpoint,) = Result(skill(f"1. Run `git push`.\n\n## Rules\n\n- {rule}\n")).checkpoints
+    assert ("own terms hold" in checkpoint) == holds
+
+
+def test_a_flag_that_the_confirmation_makes_way_for():
+    body = "1. Run `git push`.\n\n## Safety\n\n- Needs confirmation (unless --force is used)\n"
+    assert "only if the user typed `--force`" in Result(skill(body)).checkpoints[0]
+
+
+def test_an_action_in_the_first_paragraph_is_called_the_action_above():
+    path = ".claude/commands/up.md"
+    text = Result(None, {path: "Push the branch to origin.\n"}).files[path]
+    assert "Right before the action above" in text
