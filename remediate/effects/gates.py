@@ -99,7 +99,10 @@ def _gates(reading: Reading) -> Iterator[_Gate]:
             if start >= 0 and not prose.is_forbidden(start, start + len(TOOL)):
                 near = outline.blocks[block.index : block.index + _FOLLOWING_BLOCKS]
                 own = [b.text for b in near if b is block or _belongs_to(b, block)]
-                yield _Gate(block, Layer.CHECKPOINT, " ".join([block.section.title, *own]).lower())
+                text = " ".join([block.section.title, *own]).lower()
+                is_hedged = reading.lexicon.has("if_anywhere", prose.around(start, start)[0])
+                if not is_hedged or reading.lexicon.has("approval", text):  # or it settles a doubt
+                    yield _Gate(block, Layer.CHECKPOINT, text)
         for text in confirmations_in(reading, block):
             yield _Gate(block, Layer.SENTENCE, text)
 

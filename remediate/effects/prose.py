@@ -108,7 +108,8 @@ class Prose:
         has = self.lexicon.has
         is_file = " " not in self.low[start:end] and not self.low.startswith("`./", start)
         is_entry = is_file and not before.strip() and after.startswith((" —", " –", " - "))
-        if (is_entry or has("described", after)) and not has("run_verb", before):
+        is_set_off = before.endswith(": ") and start - 1 in self._breaks and end in self._breaks
+        if (is_entry or has("described", after)) and not (is_set_off or has("run_verb", before)):
             return False
         if is_likely and not has("run_by_another", before):
             return True

@@ -9,6 +9,7 @@ from remediate.shell import local
 from remediate.skills.skill import Skill, quote
 
 _WRITE_TOOLS = {"Edit", "Write", "MultiEdit", "NotebookEdit"}
+_LIST = re.compile(r"\((?:[\w/-]+, ){2,}[\w/-]+\)")  # of topics: "(git, CI, deploy)"
 _SUMMARY_CHARS = 1500
 _COMPOUND = 5  # "review guidelines" is guidelines; "review code against the guidelines" is a review
 _OPENING_CHARS = 35  # a task's description leads with what it does
@@ -53,7 +54,7 @@ def purpose_of(skill: Skill, lexicon: Lexicon) -> Purpose:
     if header.is_set("user-invocable", False):
         knowledge.append(skill.key_evidence("user-invocable"))
 
-    described = cite(_unnegated(lexicon, does))
+    described = cite(_unnegated(lexicon, _LIST.sub(lambda said: " " * len(said[0]), does)))
     changes = []
     if lexicon.has("changing_name", name):
         changes.append(_name_evidence(skill))

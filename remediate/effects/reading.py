@@ -18,8 +18,9 @@ from remediate.skills.skill import Document
 
 _SHELLS = {"bash", "sh", "shell", "zsh", "console", "fish", "powershell", "pwsh", "terminal", "!"}
 UNMARKED = {"", "text", "txt", "plaintext"}
-_PROGRAM = re.compile(r"[ \t]*(?:\$ )?(?:\w+=\S* )*([\w./$~{}\"'<>-]+)")
-_SCRIPT = re.compile(r"[\w}]/[\w.-]+\.(?:sh|py|[cm]?js|ts|rb|ps1)\b|^\./\w")
+_PROGRAM = re.compile(r"[ \t]*(?:\$ )?(?:\w+=\S* )*([\w./\\$~{}\"'<>-]+)")
+_SCRIPT = re.compile(r"[\w}][/\\][\w.-]+\.(?:sh|py|[cm]?js|ts|rb|ps1)\b|^\.[/\\]\w")
+_WINDOWS_PATH = re.compile(r"\\[\w\\.-]{1,200}\.(?:ps1|bat|cmd|py|exe)\b")
 _CLI = re.compile(r"[a-z][\w-]* (?:[+a-z][\w:-]* ){1,3}--?[a-z]")
 _COMMENT = re.compile(r"(?m)^[ \t]*#[ \t]*(.*)")
 _BANG = re.compile(r"(?m)^!(?=[a-z]+ )")  # with no backticks it is the model that runs it
@@ -221,7 +222,9 @@ class Reading:
 
 @lru_cache(maxsize=512)
 def _commands(text: str) -> list[Command]:
-    return read_commands(text, placeholders=True)
+    return read_commands(
+        _WINDOWS_PATH.sub(lambda path: path[0].replace("\\", "/"), text), placeholders=True
+    )
 
 
 @lru_cache(maxsize=4096)

@@ -31,7 +31,7 @@ def _listed(
     procedure_at = reading.steps.procedure_at
     listed = {action for action in live if is_reference or is_listed(reading, action, purpose)}
     listed -= _its_job(reading, [a for a in live if a.kind in purpose.job], is_reference)
-    listed |= {action for action in live if _is_ruled_out(reading, action)} | retold(reading, live)
+    listed |= {a for a in live if _is_ruled_out(reading, a, purpose)} | retold(reading, live)
     acting = {procedure_at(a.line) for a in live if a not in listed and a.kind != "write"}
     if reading.steps.all or is_reference:
         acting.discard(0)  # or else the whole skill is one procedure
@@ -45,11 +45,12 @@ def _its_job(reading: Reading, actions: list[Action], is_reference: bool) -> set
     return in_steps or set(typed[:1])
 
 
-def _is_ruled_out(reading: Reading, action: Action) -> bool:
+def _is_ruled_out(reading: Reading, action: Action, purpose: Purpose) -> bool:
     """Whether the skill as a whole shows that it is left to the user, or stays on this machine."""
     has, text = reading.lexicon.has, reading.text
     if has("leaves_to_user", text):
         return True
-    if action.kind == "data" and action.verdict != "deny":
-        return has("local_database", text) and not has("production", text)
+    if action.kind == "data":
+        said = purpose.text if action.verdict == "deny" else f"{purpose.text} {text}"
+        return has("local_database", said) and not has("production", f"{purpose.text} {text}")
     return action.kind == "publish" and not action.rule and has("stops_short", text)

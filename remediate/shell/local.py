@@ -13,6 +13,7 @@ from pathlib import Path
 from .catalogue import is_preview, operands
 from .commands import Command
 from .entries import entry
+from .wrappers import SCRIPTS
 
 _NAMED_KINDS = ("delete", "deploy", "publish", "push", "data", "device", "send")
 _TEMPORARY = re.compile(r"^/dev/|\b(?:te?mp(?!l)|cache|scratch)|te?mp(?:\b|_|dir|file)", re.I)
@@ -75,6 +76,11 @@ def writes_files(command: Command) -> bool:
     return any(word[:1] == "-" or word in operands(command)[:1] for word in listed)
 
 
+def generates(command: Command) -> bool:
+    """Whether it is a task such as `db:generate`, whose files may be lasting ones."""
+    return "generate" in _words((task_of(command),))
+
+
 def only_syncs(command: Command) -> bool:
     """Whether all that it changes is which commit is checked out."""
     is_git = command.program == "git" and {"-b", "-c", "--"}.isdisjoint(command.args)
@@ -84,7 +90,9 @@ def only_syncs(command: Command) -> bool:
 def serves(kind: str, command: Command) -> bool:
     """Whether it is an action of this kind, given that its skill is there to take one."""
     listed = _classes().get(f"job-{kind}", ())
-    words = [*command.args, *_words((task_of(command), command.script.rpartition("/")[2]))]
+    scripts = [word for word in command.args if word.endswith(SCRIPTS)]
+    names = (path.rpartition("/")[2] for path in (command.script, *scripts))
+    words = [*command.args, *_words((task_of(command), *names))]
     is_listed = any(f"{command.program}:{w}" in listed or f"*:{w}" in listed for w in words)
     return is_listed and (command.program == "git" or may_act(command))
 

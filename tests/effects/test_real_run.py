@@ -53,3 +53,9 @@ def test_a_skill_that_is_named_for_making_a_file_is_not_split_at_its_scripts_dry
     path = ".claude/skills/create-adr/SKILL.md"
     changed = Result(None, {path: skill(steps, name="create-adr")}).changed
     assert list(changed) == [path] and "AskUserQuestion" in changed[path]
+
+
+def test_generating_files_before_the_cut_is_no_dry_run():
+    steps = "2. Run `terraform plan`.\n3. Run `terraform apply`.\n"
+    assert EXECUTE in Result(skill(f"1. Run `npm run build`.\n{steps}")).files
+    assert EXECUTE not in Result(skill(f"1. Run `npm run db:generate`.\n{steps}")).files

@@ -61,6 +61,40 @@ def test_a_document_needs_a_path_somewhere():
 
 
 @pytest.mark.parametrize(
+    "body",
+    [
+        "1. Ship:\n\n   ```powershell\n   .\\scripts\\deploy.ps1 -Quiet\n   ```\n",
+        "1. Run `pwsh -ExecutionPolicy Bypass -File scripts/deploy.ps1 -Quiet`.\n",
+        "1. With a long timeout:\n   `./scripts/deploy.sh web`\n   It takes a while.\n",
+    ],
+)
+def test_a_script_as_people_write_it(body):
+    assert asks(body)
+    assert not asks(body.replace("deploy", "status"))
+
+
+def test_a_skills_name_tells_what_a_script_behind_an_unknown_wrapper_does():
+    step = "1. Run `railway ssh -- node api/migrate.mjs`.\n"
+    assert asks(step, "Migrate the production database.", "migrate-prod")
+    assert not asks(step)
+
+
+@pytest.mark.parametrize(
+    ("name", "description"),
+    [("배포", "서버에 배포한다."), ("部署", "部署网站。"), ("デプロイ", "サイトをデプロイする。")],
+)
+def test_a_name_in_another_script_announces_an_action(name, description):
+    assert asks("1. `docker compose up -d`\n", description, name)
+    assert not asks("1. `docker compose up -d`\n")
+
+
+def test_a_reset_of_the_development_database_is_left_to_the_guard():
+    step = "1. Run `npx prisma migrate reset --force`.\n"
+    assert asks(step, "Reset the database.")
+    assert not asks(step, "Reset the development database.")
+
+
+@pytest.mark.parametrize(
     ("step", "is_live"),
     [
         ("Write HANDOFF.md with the open questions.", True),

@@ -11,6 +11,8 @@ STEPS = "1. Run `make check`.\n2. Report the result.\n"
         "If one fails, show its output, fix the cause and go on.",
         "## On failure\n\n- Stop.\n- Fix the cause if it is small.",
         "## Outputs\n\n- `reports/record.md`",
+        "**Output**: `reports/record.md`",
+        "After applying the fix, look again.",
         "Ask whether they want you to save it.",
         "## トラブル\n\n- 失敗したら原因を調べ、修正して再実行",
         "## 문제 해결\n\n- 실패하면 직접 수정해 (재실행)",
@@ -51,3 +53,8 @@ def test_a_risky_remedy_does_not_hold_back_a_skill_that_says_it_is_read_only():
 def test_running_tests_is_locked_only_where_people_ask_for_it():
     assert_unchanged(skill(STEPS, "Run the unit tests."))
     assert Result(skill(STEPS, "Run the unit tests.", "disable-model-invocation: true\n")).is_locked
+
+
+def test_a_list_of_topics_in_a_description_holds_no_verb():
+    assert Result(skill(STEPS, "Summarize the project (git, CI, deploy, memory)")).is_locked
+    assert_unchanged(skill(STEPS, "Summarize the project (then fix it)"))

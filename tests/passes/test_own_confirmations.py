@@ -41,3 +41,21 @@ def test_an_action_in_the_first_paragraph_is_called_the_action_above():
     path = ".claude/commands/up.md"
     text = Result(None, {path: "Push the branch to origin.\n"}).files[path]
     assert "Right before the action above" in text
+
+
+def test_a_question_that_only_settles_a_doubt_does_not_cover_the_push():
+    doubt = "1. Pick the release's number, and when in doubt ask with AskUserQuestion.\n"
+    assert Result(skill(f"{doubt}2. Run `git push`.\n")).checkpoints
+
+
+@pytest.mark.parametrize(
+    "wish",
+    [
+        "Do it all without stopping for approval.",
+        "Push at once, without asking for permission.",
+        "確認や提案は不要です。",
+    ],
+)
+def test_a_wish_not_to_be_asked(wish):
+    result = Result(skill(f"{wish}\n\n1. Run `git push`.\n"))
+    assert result.decision("checkpoint").status == "manual"

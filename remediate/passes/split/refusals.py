@@ -11,6 +11,8 @@ from remediate.effects.unattended import no_prompt_flag
 from remediate.passes.split.cut import SECRET, Cut
 from remediate.shell import local
 
+_NO_DRY_RUN = "it changes files before the cut, so that half is no dry run"
+
 
 def refusals(facts: Facts, cut: Cut, repository: Repository, *, is_asked: bool) -> Iterator[Reason]:
     yield from _crossings(facts, cut)
@@ -66,9 +68,12 @@ def _shape(facts: Facts, cut: Cut, is_asked: bool) -> Iterator[Reason]:
         return
     syncs = {run.line for run in reading.runs if local.only_syncs(run.command)}
     early = (e for e in facts.edits if e.is_certain and cut.steps[0].line <= e.line < cut.step.line)
+    earlier = reading.runs_between(cut.steps[0].line, cut.step.line - 1)
     lasting = (edit for edit in early if edit.line not in syncs)
     if edit := next((e for e in lasting if reading.steps.at(e.line) not in cut.set_up), None):
-        yield Reason("it changes files before the cut, so that half is no dry run", edit.evidence)
+        yield Reason(_NO_DRY_RUN, edit.evidence)
+    elif run := next((r for r in earlier if local.generates(r.command)), None):
+        yield Reason(_NO_DRY_RUN, skill.evidence(run.line))
     for block in reading.outline.between(1, cut.step.line - 1):
         if reading.lexicon.has("plan_skill", block.text.lower().replace(f"/{skill.name}", "")):
             yield Reason("another skill is its dry run already", skill.evidence(block.line))
