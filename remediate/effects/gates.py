@@ -150,10 +150,12 @@ def _covers(reading: Reading, gate: _Gate, action: Action, block: Block) -> bool
     if gate.quota is not None:
         places = gate.covered.get(action.kind, ())
         has_room = len(places) + (block.line not in places) <= gate.quota[action.kind]
-        has_room = (has_room or action.is_inferred) and earns_a_question(reading, action)
+        is_next = gate.block.line < block.line <= gate.block.end + 2
+        has_room = has_room or action.is_inferred or (is_next and action.kind in gate.quota)
+        has_room = has_room and earns_a_question(reading, action)
         return has_room and reaches(reading, gate.block, action.line)
     is_approval = gate.layer is Layer.SENTENCE or has("approval", gate.text)
-    names_it = _names(reading, gate.text, action)
+    names_it = speaks_of(reading, gate.text, action)
     is_ahead = gate.layer is Layer.SENTENCE and gate.block.line < action.line and names_it
     is_general = is_ahead or steps.at(gate.block.line) is None
     if is_general and steps.entry(gate.block) != steps.entry(block):
@@ -205,7 +207,7 @@ def earns_a_question(reading: Reading, action: Action) -> bool:
     return not action.at_load and (action.standing is Standing.LIVE or is_rollback)
 
 
-def _names(reading: Reading, text: str, action: Action) -> bool:
+def speaks_of(reading: Reading, text: str, action: Action) -> bool:
     """Whether a confirmation speaks of this action."""
     command = action.typed
     words = command.args[:2] if command else []

@@ -126,9 +126,8 @@ class Prose:
         introduces = self.bare.rstrip(" *_").endswith((":", "："))
         if not introduces and len(self.bare) > _LABEL:
             return False
-        endings = (
-            self.lexicon.has(kind, self.bare[-24:]) for kind in ("forbid_after", "advice_after")
-        )
+        ending = self.bare[self.bounds(end, end)[0] :][-24:]
+        endings = (self.lexicon.has(kind, ending) for kind in ("forbid_after", "advice_after"))
         before = self._main_clause(f"{self.around(end, end)[0]}:")[:-1]  # "If so:" is all condition
         is_marked = self.lexicon.has("advice", before) or self.lexicon.has("example", before)
         near = before if self.lexicon.has("bans_a_list", before) else before[-_LEAD_IN:]

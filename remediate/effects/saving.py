@@ -178,7 +178,8 @@ def _paths(text: str) -> list[str]:
     documents = [
         path for path in _DOCUMENT.findall(text) if not re.search("templ|referenc|assets/", path)
     ]
-    documents = list(dict.fromkeys(documents))
+    in_folders = {path.rpartition("/")[2] for path in documents if "/" in path}
+    documents = [path for path in dict.fromkeys(documents) if path not in in_folders]
     return documents or _PLACEHOLDER.findall(text)
 
 

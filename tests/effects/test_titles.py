@@ -107,3 +107,20 @@ def test_a_reset_of_the_development_database_is_left_to_the_guard():
 )
 def test_steps_in_words(step, is_live):
     assert asks(f"1. {step}\n") == is_live
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "1. Commit.\n\n**You MUST NOT:**\n\n- Force-push (`git push --force`).\n",
+        "1. Commit. Let the user review and push manually.\n",
+        "1. 배포는 담당자가 한다. 다음을 안내:\n   - `git push`\n",
+    ],
+)
+def test_what_is_forbidden_or_left_to_the_user(body):
+    assert_unchanged(skill(body, "Release it.", "argument-hint: v\n"))
+
+
+def test_a_file_that_is_named_with_and_without_its_folder_is_one_file():
+    body = "1. **Write NOTES.md:** Save the notes to `docs/NOTES.md`.\n"
+    assert "to docs/NOTES.md?" in Result(skill(body)).checkpoints[0]

@@ -59,3 +59,20 @@ def test_a_question_that_only_settles_a_doubt_does_not_cover_the_push():
 def test_a_wish_not_to_be_asked(wish):
     result = Result(skill(f"{wish}\n\n1. Run `git push`.\n"))
     assert result.decision("checkpoint").status == "manual"
+
+
+def test_a_confirmation_of_the_commit_message_is_not_that_of_the_push():
+    body = "1. Draft the commit message and confirm it with the user.\n\n2. Run `git push`.\n"
+    result = Result(skill(body))
+    assert "2. CHECK" in result.shape and "that confirmation" not in result.text
+
+
+def test_a_step_that_only_refers_back_to_an_approval_calls_for_none():
+    (checkpoint,) = Result(skill("1. After the user confirms, run `git push`.\n")).checkpoints
+    assert "the text below" not in checkpoint
+
+
+def test_no_checkpoint_is_stacked_on_one_of_ours():
+    once = Result(skill("## Step 1: Ship\n\nRun `git push`.\n")).text
+    retitled = once.replace("Step 1: Ship", "Step 1: Open a pull request")
+    assert len(Result(retitled.replace("Run `git push`.", "Push the branch.")).checkpoints) == 1

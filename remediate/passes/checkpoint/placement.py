@@ -64,6 +64,8 @@ def _at_confirmation(reading: Reading, action: Action, block: Block) -> Spot | N
     if action.gate is not Layer.SENTENCE or not action.gate_line:
         return None
     asking = reading.outline.block_at(action.gate_line)
+    if not _is_its_go_ahead(reading, asking, action):
+        return None
     if asking is block:
         return _above(reading, block)._replace(confirmation=asking)
     if asking.line > block.line or reading.steps.entry(asking) != reading.steps.entry(block):
@@ -81,6 +83,13 @@ def _at_confirmation(reading: Reading, action: Action, block: Block) -> Spot | N
     if item is None and asking.ends_in_colon:
         end = _end_of_attachment(reading, asking, block)
     return Spot(end + 1, asking.section, item, asking)
+
+
+def _is_its_go_ahead(reading: Reading, asking: Block, action: Action) -> bool:
+    """Not one that is only about a commit; nor an "on approval" that refers back."""
+    has = reading.lexicon.has
+    said = (text for text in gates.confirmations_in(reading, asking) if not has("approved", text))
+    return any(not has("of_a_commit", t) or gates.speaks_of(reading, t, action) for t in said)
 
 
 def _end_of_attachment(reading: Reading, asking: Block, action: Block) -> int:
