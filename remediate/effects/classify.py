@@ -16,7 +16,6 @@ from remediate.skills.skill import Skill, quote
 
 _SENTENCE_END = re.compile(r"(?<=[.;]) ")
 _DOUBTS = (("offers_edits", "it may go on to edit"), ("sub_step", "it is a step of other work"))
-_READING_TOOLS = {"Read", "Grep", "Glob", "LS"}
 _MANY_COMMANDS = 4
 _SHORT_LINES = 30  # so short a skill is its one task, however it is laid out
 
@@ -42,9 +41,6 @@ def declaration_in(reading: Reading, skill: Skill, *, is_expected: bool) -> Evid
 
     if any(map(says_so, _SENTENCE_END.split(skill.summary.text.lower()))):
         return quote(*skill.summary)
-    tools = set(skill.header.tools("allowed-tools"))
-    if is_expected and tools and tools <= _READING_TOOLS:
-        return skill.key_evidence("allowed-tools")
     for block in reading.outline.blocks:
         is_general = block.kind == "paragraph" and steps.at(block.line) in (None, *steps.all[-1:])
         if is_general and any(map(says_so, _SENTENCE_END.split(reading.prose(block).low))):

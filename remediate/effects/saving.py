@@ -1,6 +1,7 @@
 """Instructions that save a draft, or change the agent's own files: which file they mean."""
 
 import re
+from functools import lru_cache
 
 from remediate.effects.reading import Order, Reading
 from remediate.shell import local
@@ -89,6 +90,7 @@ def saved_document(reading: Reading, order: Order) -> str:
         return ""
     if has("keeps_state", reading.text):
         return ""  # a pipeline's files are how its steps hand on their work
+    whole = reading.document.text
     titles = [block.section.title.lower().replace("_", " "), step.title[:40] if step else ""]
     is_titled = any(has("saving", title) for title in titles)
     said = reading.prose(block).sentence_as_written(order.start)
@@ -103,21 +105,17 @@ def saved_document(reading: Reading, order: Order) -> str:
         if not paths and has("saving", titles[0]):
             paths = _paths_in(reading, block.section)
         is_document = not paths and has("document", order.words.lower())
-        if (
-            is_document
-            and (is_approved or _names_a_new_file(reading))
-            and not _has_scratch(reading)
-        ):
+        if is_document and (is_approved or _names_a_new_file(whole)) and not _has_scratch(whole):
             return "{path}"
     if (
         _SCRATCH_FOLDER.search(said)
         or ".json" in said  # what is saved with data is a program's output
         or not paths
         or _is_working_file(reading, paths[0])
-        or _is_scratch(reading, paths[0])
+        or _is_scratch(whole, paths[0])
     ):
         return ""
-    if paths[0][0] in "<{" and _has_scratch(reading):
+    if paths[0][0] in "<{" and _has_scratch(whole):
         return ""  # its folder is given elsewhere, and may be that one
     is_whole = not re.search(r"[$)%]", paths[0])  # not cut out of a shell expression
     if len(paths) > 1:
@@ -156,16 +154,19 @@ def _name(reading: Reading) -> str:
     return reading.document.path.lower().removesuffix("/skill.md").rpartition("/")[2]
 
 
-def _names_a_new_file(reading: Reading) -> bool:
+@lru_cache(maxsize=1)
+def _names_a_new_file(whole: str) -> bool:
     """Whether it gives a pattern for a lasting file's name anywhere, such as `docs/<topic>.md`."""
-    patterns = (path for path in _paths(reading.document.text) if re.search(r"YYYY|[<{\[]", path))
+    patterns = (path for path in _paths(whole) if re.search(r"YYYY|[<{\[]", path))
     return any("/" in path for path in patterns)
 
 
-def _has_scratch(reading: Reading) -> bool:
-    return _SCRATCH_FOLDER.search(reading.document.text) is not None
+@lru_cache(maxsize=1)
+def _has_scratch(whole: str) -> bool:
+    return _SCRATCH_FOLDER.search(whole) is not None
 
 
+@lru_cache(maxsize=2)
 def _paths_in(reading: Reading, owner: Item | Section) -> list[str]:
     """Its documents; none if it is mostly about source files, as scaffolding is."""
     near = [b.text for b in reading.outline.between(owner.line, owner.end) if b.kind != "fence"]
@@ -183,9 +184,10 @@ def _paths(text: str) -> list[str]:
     return documents or _PLACEHOLDER.findall(text)
 
 
-def _is_scratch(reading: Reading, path: str) -> bool:
+@lru_cache(maxsize=8)
+def _is_scratch(whole: str, path: str) -> bool:
     """The skill may give the file's folder only once, elsewhere."""
-    before = reading.document.text.split(path)[:-1]
+    before = whole.split(path)[:-1]
     spellings = (re.split(r"[\s`]", text[-_FOLDER_CHARS:])[-1] + path for text in before)
     return any(map(local.is_temporary, [path, *spellings]))
 

@@ -166,7 +166,8 @@ def is_changing_name(*names: str) -> bool:
 def kind_of_tool(name: str) -> str:
     """The same for an MCP tool, which acts on another system even when it only creates."""
     if not is_changing_name(name):
-        return kind_of_name(name.replace("schedule_message", "send"))
+        is_sent = name.endswith("_message") and not is_harmless_name(name)
+        return kind_of_name(name) or ("send" if is_sent else "")
     return "push" if name.endswith("pull_request") else "send"
 
 

@@ -31,8 +31,7 @@ def dry_run_half(facts: Facts, cut: Cut, say: Wording) -> str:
         values=_values(facts, cut, say),
         command=f"/{inert(skill.command_name)}{EXECUTE} {arguments}".strip(),
         arguments=say("split.arguments") if arguments else "",
-    )
-    note += say("split.unasked")
+    ) + say("split.unasked")
     if cut.secrets:
         note += say("split.secrets", names=say("split.separator").join(cut.secrets))
     moved = _moved_lines(facts, cut)
