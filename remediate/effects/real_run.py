@@ -30,7 +30,7 @@ def real_runs(reading: Reading, unknown_lines: set[int], known: list[Action]) ->
         if not (is_preview or run.line in unknown_lines):
             continue
         name = _name(command)
-        is_own = command.script and local.may_act(command)
+        is_own = (command.script or "--yes" in command.args) and local.may_act(command)
         is_real = local.goes_ahead(command) or (
             is_own and seen.get(name, was_split and not has_action)
         )

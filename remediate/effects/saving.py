@@ -20,7 +20,7 @@ _EXAMPLE = re.compile(
     r"|\b(?:following|according to) [^.;]{0,60}\.md"
 )
 _WORKING_FILE = re.compile(
-    r"\b(?:logs?|state|progress|todo|changelog|readme|index)\.|(?:^|/)(?:logs?|[\w-]*state|tests?|intermediate|\.(?!claude|github|\.|/)[\w-]+)/(?!docs?/)",
+    r"\b(?:logs?|lessons|state|progress|todo|changelog|readme|index)\.|(?:^|/)(?:logs?|[\w-]*state|tests?|intermediate|\.(?!claude|github|\.|/)[\w-]+)/(?!docs?/)",
     re.I,
 )
 _AGENT_FILE = re.compile(

@@ -59,3 +59,9 @@ def test_generating_files_before_the_cut_is_no_dry_run():
     steps = "2. Run `terraform plan`.\n3. Run `terraform apply`.\n"
     assert EXECUTE in Result(skill(f"1. Run `npm run build`.\n{steps}")).files
     assert EXECUTE not in Result(skill(f"1. Run `npm run db:generate`.\n{steps}")).files
+
+
+def test_yes_ends_a_preview_only_where_one_is_marked():
+    steps = "1. Run `kit refresh all {}`.\n2. Run `kit refresh all --yes`.\n"
+    assert Result(skill(steps.format("--dry-run"))).changed
+    assert_unchanged(skill(steps.format("--verbose")))
