@@ -102,6 +102,8 @@ def test_a_reset_of_the_development_database_is_left_to_the_guard():
         ("Use `slack_read_thread` for context.", False),
         ("Close the duplicate with a comment.", True),
         ("Publish it to the shop.", True),
+        ("Share the folder with the client.", True),
+        ("Share the document with the user.", False),
         ("Open PR: keep the branch.", False),
     ],
 )

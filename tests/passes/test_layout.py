@@ -71,3 +71,13 @@ def test_an_item_that_gains_a_paragraph_is_set_off_from_the_next():
 def test_a_marker_without_its_question_hides_nothing_of_the_paragraph_that_it_touches():
     body = "## Step 1: Ship\n\nRun `git push origin main`.\n<!-- remediate:checkpoint push=1 -->\n"
     assert "Push to origin main?" in Result(skill(body)).text
+
+
+def test_a_bold_lead_in_keeps_its_list():
+    body = "## Step 1: Tidy\n\nLook around.\n\n**Update `CLAUDE.md` if:**\n- a rule changed\n"
+    assert "CHECK\n\n**Update `CLAUDE.md` if:**\n- a rule" in Result(skill(body)).shape
+
+
+def test_a_confirmation_keeps_all_that_it_leads_into():
+    body = "## 1. Ship\n\nGet approval first:\n\nShow this:\n\n```\nplan\n```\n\nRun `git push`.\n"
+    assert "plan\n```\n\nCHECK\n\nRun" in Result(skill(body)).shape

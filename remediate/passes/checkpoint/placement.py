@@ -35,6 +35,7 @@ def place(reading: Reading, actions: list[Action]) -> Spot:
         _at_confirmation(reading, first, block),
         _at_loop_entry(reading, first),
         _above_branches(reading, block, run),
+        _above_bold_lead_in(reading, block),
     )
     for spot in (*filter(None, spots), _before(reading, block, run)):
         stand_in = replace(block, line=spot.line, section=spot.section)
@@ -97,6 +98,8 @@ def _end_of_attachment(reading: Reading, asking: Block, action: Block) -> int:
     following = reading.outline.blocks[asking.index + 1 : action.index]
     if not following or following[0].kind == "heading":
         return asking.end
+    if following[0].ends_in_colon and following[0].item is None and following[1:]:
+        return _end_of_attachment(reading, following[0], action)
     start = _outermost_line(following[0])
     end = max(block.end for block in following if _outermost_line(block) == start)
     return asking.end if _outermost_line(action) == start else end
@@ -127,6 +130,14 @@ def _above_branches(reading: Reading, block: Block, run: list[Action]) -> Spot |
         s for s in branch.parent.children if reading.lexicon.has("branch", s.title.lower())
     )
     return Spot(first.line, branch.parent, None)
+
+
+def _above_bold_lead_in(reading: Reading, block: Block) -> Spot | None:
+    """A bold line serves as a heading, but with a colon it keeps what it introduces."""
+    is_bold = block.kind == "heading" and reading.outline.lines[block.line - 1].startswith("**")
+    if not (is_bold and block.ends_in_colon and block.index):
+        return None
+    return Spot(block.line, reading.outline.blocks[block.index - 1].section, None)
 
 
 def _before(reading: Reading, block: Block, run: list[Action]) -> Spot:
