@@ -107,8 +107,8 @@ def _maintaining_step(reading: Reading) -> list[Action]:
         title = headline(step.title)
         if has("title_agent-config", title) and not has("preparing", title):
             evidence = reading.document.evidence(step.line)
-            action = Action("agent-config", evidence, step.line, Standing.LIVE, effect="save")
-            return [action._replace(subject=path)]
+            kind, line = "agent-config", step.line
+            return [Action(kind, evidence, line, Standing.LIVE, subject=path, effect="save")]
     return []
 
 

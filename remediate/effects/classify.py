@@ -117,8 +117,10 @@ def _opens_with_an_edit(reading: Reading, step: Step) -> bool:
 def _fixes(reading: Reading) -> Iterator[int]:
     """The same for a "fix it" wherever it stands, such as under "On failure"."""
     for block in reading.outline.blocks:
+        if block.kind != "paragraph":
+            continue
         prose = reading.prose(block)
-        said = reading.lexicon.spans("fixes", prose.bare) if block.kind == "paragraph" else ()
+        said = reading.lexicon.spans("fixes", prose.bare)
         if any(prose.is_meant(*span) for span in said) and reading.is_meant(block):
             yield block.line
 

@@ -122,11 +122,11 @@ def confirmations_in(reading: Reading, block: Block) -> Iterator[str]:
         if question and waivers(prose, 0, len(prose.low)):
             return
         for start, end in found:
-            is_rule = lexicon.has("until", prose.sentence(start, end))
-            if prose.is_forbidden(start, start) and not is_rule:
+            sentence = prose.sentence(start, end)
+            if prose.is_forbidden(start, start) and not lexicon.has("until", sentence):
                 continue
             if question or not waivers(prose, *prose.bounds(start, end)):
-                yield f"{question} {prose.sentence(start, end)}".strip()
+                yield f"{question} {sentence}".strip()
 
 
 def waivers(prose: Prose, first: int, last: int) -> list[int]:
@@ -150,6 +150,7 @@ def _covers(reading: Reading, gate: _Gate, action: Action, block: Block) -> bool
     if gate.quota is not None:
         places = gate.covered.get(action.kind, ())
         has_room = len(places) + (block.line not in places) <= gate.quota[action.kind]
+        # Whatever the count, a second checkpoint right under the first would only repeat it.
         is_next = gate.block.line < block.line <= gate.block.end + 2
         has_room = has_room or action.is_inferred or (is_next and action.kind in gate.quota)
         has_room = has_room and earns_a_question(reading, action)

@@ -28,7 +28,7 @@ class Purpose(NamedTuple):
 def purpose_of(skill: Skill, lexicon: Lexicon) -> Purpose:
     header, summary = skill.header, skill.summary
     written = " ".join(summary.text[:_SUMMARY_CHARS].split())
-    text = re.sub(r'"[^"]*"|“[^”]*”|「[^」]*」', lambda said: " " * len(said[0]), written.lower())
+    text = re.sub(r'"[^"]*"|“[^”]*”|「[^」]*」', _blank, written.lower())
     does = text[: trigger.start()] if (trigger := lexicon.search("trigger", text, 12)) else text
     is_invoked = skill.is_command or skill.is_user_only or "argument-hint" in header.values
 
@@ -54,7 +54,7 @@ def purpose_of(skill: Skill, lexicon: Lexicon) -> Purpose:
     if header.is_set("user-invocable", False):
         knowledge.append(skill.key_evidence("user-invocable"))
 
-    described = cite(_unnegated(lexicon, _LIST.sub(lambda said: " " * len(said[0]), does)))
+    described = cite(_unnegated(lexicon, _LIST.sub(_blank, does)))
     changes = []
     if lexicon.has("changing_name", name):
         changes.append(_name_evidence(skill))
@@ -75,6 +75,11 @@ def purpose_of(skill: Skill, lexicon: Lexicon) -> Purpose:
         f"{name} {written.lower()}",
         () if topic or (inspection and not described) else _job(lexicon, name, written.lower()),
     )
+
+
+def _blank(found: re.Match[str]) -> str:
+    """Of the same length, so that places in the text stay."""
+    return " " * len(found[0])
 
 
 def _job(lexicon: Lexicon, name: str, text: str) -> tuple[str, ...]:

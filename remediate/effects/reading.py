@@ -134,8 +134,9 @@ class Reading:
             yield own
         for item in block.item.lineage() if block.item else ():
             is_replaced = own is not None and own.item is item and own.ends_in_colon
-            if item.lead and item.lead is not block and item.lead.kind == "paragraph":
-                yield from () if is_replaced else (item.lead,)
+            lead = None if is_replaced else item.lead
+            if lead and lead is not block and lead.kind == "paragraph":
+                yield lead
             above = self.paragraph_above(item.list_line, block) if item.parent is None else None
             if above and above.ends_in_colon:
                 yield above

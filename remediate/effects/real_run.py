@@ -44,7 +44,7 @@ def real_runs(reading: Reading, unknown_lines: set[int], known: list[Action]) ->
 
 def real_runs_in_words(reading: Reading, kind: str) -> Iterator[Action]:
     """Such as "run it again without `--dry-run`"."""
-    for block in reading.outline.blocks if "--" in reading.document.text else ():
+    for block in reading.outline.blocks:
         if block.kind != "paragraph" or "--" not in block.text:
             continue
         prose = reading.prose(block)

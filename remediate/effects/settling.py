@@ -51,6 +51,7 @@ def _is_ruled_out(reading: Reading, action: Action, purpose: Purpose) -> bool:
     if has("leaves_to_user", text):
         return True
     if action.kind == "data":
-        said = purpose.text if action.verdict == "deny" else f"{purpose.text} {text}"
-        return has("local_database", said) and not has("production", f"{purpose.text} {text}")
+        whole = f"{purpose.text} {text}"
+        said = purpose.text if action.verdict == "deny" else whole
+        return has("local_database", said) and not has("production", whole)
     return action.kind == "publish" and not action.rule and has("stops_short", text)

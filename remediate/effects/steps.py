@@ -14,9 +14,8 @@ from remediate.skills.outline import Block, Item, Outline, Section
 _NUMERALS = {numeral: str(n) for n, numeral in enumerate("一二三四五六七八九十", 1)}
 _TITLE_END = re.compile(r"[\n:：`(（。—]|\. |\*\*")
 _NUMBER = re.compile(r"^\W*(?:第.{1,3}[步段]|[^\W\d]{0,6} ?\d[\d.]*(?:[a-z]\b|단계)?)")
-_REMARK = re.compile(
-    r"[(（](?=[^()（）]*[,，、])[^()（）]*[)）]"
-)  # more than a label, such as "(reference)"
+# More than a label such as "(reference)".
+_REMARK = re.compile(r"[(（](?=[^()（）]*[,，、])[^()（）]*[)）]")
 _SHORT_TITLE = 40  # in a longer title, a word such as "notes" does not say what the section is
 
 

@@ -65,12 +65,12 @@ def survey(reading: Reading, follower: Follower) -> Survey:
 
 
 def is_certain_edit(reading: Reading, order: Order) -> bool:
-    """Saving to a path, committing, or what a step opens with; other verbs may be advice."""
+    """What names its file, commits, opens a step or is approved; other verbs may be advice."""
     has, words = reading.lexicon.has, order.words.lower()
     step = reading.steps.at(order.line)
-    if (step and step.line == order.line) or has("commits", words) or _names_a_document(order):
-        return True
-    if has("approved", order.sentence):
+    opens_a_step = step is not None and step.line == order.line
+    is_specific = has("commits", words) or _names_a_document(order)
+    if opens_a_step or is_specific or has("approved", order.sentence):
         return True
     return order.effect == "save" and not has("creates", words) and order.block.kind != "heading"
 

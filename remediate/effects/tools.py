@@ -41,7 +41,7 @@ def tool_actions(reading: Reading) -> list[Action]:
 def _mentions(reading: Reading) -> Iterator[tuple[Block, re.Match[str]]]:
     """A tool's full name; or its own alone, where a step calls it a tool or its fence calls it."""
     text = reading.document.text
-    if not (any(word in text for word in ("mcp", "MCP", "` tool")) or _OF_A_SERVICE.search(text)):
+    if not ("mcp" in text or _names_a_tool(text)):
         return
     for block in reading.outline.blocks:
         if "mcp__" in block.text:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from remediate.effects.facts import Facts, Standing
 from remediate.effects.ownership import Reason
@@ -10,8 +10,6 @@ from remediate.effects.repository import Repository
 from remediate.effects.unattended import no_prompt_flag
 from remediate.passes.split.cut import SECRET, Cut
 from remediate.shell import local
-
-_NO_DRY_RUN = "it changes files before the cut, so that half is no dry run"
 
 
 def refusals(facts: Facts, cut: Cut, repository: Repository, *, is_asked: bool) -> Iterator[Reason]:
@@ -68,12 +66,12 @@ def _shape(facts: Facts, cut: Cut, is_asked: bool) -> Iterator[Reason]:
         return
     syncs = {run.line for run in reading.runs if local.only_syncs(run.command)}
     early = (e for e in facts.edits if e.is_certain and cut.steps[0].line <= e.line < cut.step.line)
-    earlier = reading.runs_between(cut.steps[0].line, cut.step.line - 1)
     lasting = (edit for edit in early if edit.line not in syncs)
-    if edit := next((e for e in lasting if reading.steps.at(e.line) not in cut.set_up), None):
-        yield Reason(_NO_DRY_RUN, edit.evidence)
-    elif run := next((r for r in earlier if local.generates(r.command)), None):
-        yield Reason(_NO_DRY_RUN, skill.evidence(run.line))
+    edited = (e.evidence for e in lasting if reading.steps.at(e.line) not in cut.set_up)
+    runs = reading.runs_between(cut.steps[0].line, cut.step.line - 1)
+    generated = (skill.evidence(run.line) for run in runs if local.generates(run.command))
+    if change := next(chain(edited, generated), None):
+        yield Reason("it changes files before the cut, so that half is no dry run", change)
     for block in reading.outline.between(1, cut.step.line - 1):
         if reading.lexicon.has("plan_skill", block.text.lower().replace(f"/{skill.name}", "")):
             yield Reason("another skill is its dry run already", skill.evidence(block.line))
