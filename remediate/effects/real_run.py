@@ -49,6 +49,8 @@ def real_runs_in_words(reading: Reading, kind: str) -> Iterator[Action]:
             continue
         prose = reading.prose(block)
         for start, end in reading.lexicon.spans("for_real", prose.low)[:1]:
+            if not reading.lexicon.has("preview", reading.document.text.lower()):
+                return  # then a `--yes` only silences a prompt
             standing = standing_at(reading, block, prose.sentence(start, end))
             if standing and prose.is_meant(start, start) and reading.is_meant(block):
                 line = prose.line(start)

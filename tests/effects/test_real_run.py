@@ -65,3 +65,7 @@ def test_yes_ends_a_preview_only_where_one_is_marked():
     steps = "1. Run `kit refresh all {}`.\n2. Run `kit refresh all --yes`.\n"
     assert Result(skill(steps.format("--dry-run"))).changed
     assert_unchanged(skill(steps.format("--verbose")))
+
+
+def test_yes_in_words_is_no_real_run_where_nothing_is_previewed():
+    assert_unchanged(skill("1. Run the generator with `--yes`.\n"))
