@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from remediate.effects import limits
 from remediate.effects.approvals import approved_actions, with_approved_entries
-from remediate.effects.classify import against_read_only, declaration_in, for_read_only, only_looks
+from remediate.effects.classify import against_read_only, declaration_in, for_read_only, only_answers, only_looks
 from remediate.effects.commands import Follower
 from remediate.effects.facts import Edit, Facts, Standing
 from remediate.effects.gates import with_gates
@@ -36,7 +36,10 @@ def analyse(skill: Skill, follower: Follower) -> Facts:
         _drop_advice(found)
     if may_lock and purpose.is_invoked and only_looks(reading, found):
         purpose = purpose._replace(inspects=True)
-    may_lock = may_lock and purpose.inspects and not (purpose.changes or found.edits)
+    may_lock = may_lock and not (purpose.changes or found.edits)
+    if may_lock and not (purpose.inspects or handbook) and only_answers(reading, skill):
+        purpose = purpose._replace(inspects=True)
+    may_lock = may_lock and purpose.inspects
     for link in links(reading, follower) if may_lock or not is_reference else ():
         if may_lock or link.is_followed:
             _follow(link, found, follower, reading.lexicon.has("outward", purpose.text))

@@ -6,7 +6,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from remediate.effects.facts import Action, Standing
-from remediate.effects.purpose import Purpose
+from remediate.effects.purpose import Purpose, unnegated_change
 from remediate.effects.reading import Reading
 from remediate.effects.steps import Role, Step, unnumbered
 from remediate.effects.survey import Survey
@@ -54,6 +54,16 @@ def only_looks(reading: Reading, found: Survey) -> bool:
         return False
     is_known = all(local.is_known(run.command.program) for run in reading.runs)
     return is_known and reading.lexicon.has("answers", reading.text)
+
+
+def only_answers(reading: Reading, skill: Skill) -> bool:
+    """Whether the text bears out a name such as `audit`: it answers, and changes nothing."""
+    has = reading.lexicon.has
+    if not has("inspecting_name", skill.name.lower()):
+        return False
+    said = [reading.prose(b).bare for b in reading.outline.blocks if b.kind != "fence"]
+    changes = (unnegated_change(reading.lexicon, text) for text in said)
+    return any(has("tells", text) for text in said) and not any(changes)
 
 
 def against_read_only(

@@ -47,6 +47,7 @@ def purpose_of(skill: Skill, lexicon: Lexicon) -> Purpose:
         inspection = lexicon.match("inspects_on_request", text)
     topic = lexicon.search("knowledge", does)
     is_inspected = topic and inspection and inspection.end() + _COMPOUND < topic.start()
+    is_inspected = is_inspected or lexicon.has("read_only_word", does)
     if topic and not is_inspected and not knowledge:
         knowledge = cite(topic) if not is_invoked or topic.start() < _OPENING_CHARS else []
     if "paths" in header.values:
@@ -54,7 +55,7 @@ def purpose_of(skill: Skill, lexicon: Lexicon) -> Purpose:
     if header.is_set("user-invocable", False):
         knowledge.append(skill.key_evidence("user-invocable"))
 
-    described = cite(_unnegated(lexicon, _LIST.sub(_blank, does)))
+    described = cite(unnegated_change(lexicon, _LIST.sub(_blank, does)))
     changes = []
     if lexicon.has("changing_name", name):
         changes.append(_name_evidence(skill))
@@ -105,7 +106,7 @@ def _can_change(tool: str) -> bool:
     return is_remote or tool.partition("(")[0] in _WRITE_TOOLS
 
 
-def _unnegated(lexicon: Lexicon, text: str) -> re.Match[str] | None:
+def unnegated_change(lexicon: Lexicon, text: str) -> re.Match[str] | None:
     for found in lexicon.find_all("changes", text):
         before = re.split("[.;。；，]", text[: found.start() + 1])[-1]
         after = text[found.end() :]
