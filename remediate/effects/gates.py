@@ -133,7 +133,7 @@ def waivers(prose: Prose, first: int, last: int) -> list[int]:
     """Where a stretch of the text says "without asking", with no "never" or "unless" before it."""
     found = prose.lexicon.spans("unattended", prose.low[first:last])
     places = [(first + start, first + end) for start, end in found]
-    meant = (place for place in places if not prose.is_forbidden(*place))
+    meant = (place for place in places if not (prose.is_forbidden(*place) or prose.is_quoted(place[0])))
     return [at for at, end in meant if not prose.lexicon.has("unless", prose.around(at, end)[0])]
 
 
@@ -170,7 +170,8 @@ def _covers(reading: Reading, gate: _Gate, action: Action, block: Block) -> bool
         return False
     if not reaches(reading, gate.block, action.line):
         return False
-    if gate.covered and gate.layer is Layer.CHECKPOINT:
+    names_its_file = "." in action.subject and action.subject.lower() in gate.text
+    if gate.layer is Layer.CHECKPOINT and (gate.covered or names_its_file):
         return True  # the author's one question stands for the rest of the run
     is_near = steps.count_between(gate.block.line, action.line) <= 1
     if _is_conditional(reading, gate, block) and not (names_it and is_near):

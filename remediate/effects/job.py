@@ -5,22 +5,27 @@ In `deploy`, that is the `make prod-up` under "Step 3: Deploy".
 
 from bisect import bisect_left, bisect_right, insort
 from collections.abc import Iterator
+from itertools import chain, islice
 
+from remediate.effects.effect import rule_for
 from remediate.effects.facts import INFERRED, Action
+from remediate.effects.purpose import Purpose
 from remediate.effects.reading import Reading
 from remediate.effects.standing import standing_at
 from remediate.effects.steps import MAIN_PATH, headline
 from remediate.shell import local
-from remediate.skills.outline import Block
+from remediate.skills.outline import HAND_OVER, Block
 
 _SHORT_TITLE = 12  # "Deployment" is where it happens; "Deployment targets" is not
 
 
-def job_actions(reading: Reading, kinds: tuple[str, ...], known: list[Action]) -> list[Action]:
-    """The actions of these kinds that only the skill's name makes recognisable."""
-    if not kinds:
+def job_actions(reading: Reading, purpose: Purpose, known: list[Action]) -> list[Action]:
+    """The actions that only the skill's name makes recognisable."""
+    if not (kinds := purpose.job):
         return []
+    certain = {action.kind for action in known if action.rule and action.is_live_step}
     found = list(_by_command(reading, kinds, {a.line for a in known if a.command}))
+    found = [a for a in found if a.kind == "delete" or a.kind not in certain]
     has, has_command = reading.lexicon.has, any(a.is_live_step and a.command for a in known)
     acting = sorted(action.line for action in (*known, *found) if action.kind != "write")
     for block, end in reversed(list(_titles(reading))):  # the innermost title first
@@ -32,7 +37,27 @@ def job_actions(reading: Reading, kinds: tuple[str, ...], known: list[Action]) -
             for action in _titled(reading, kind or kinds[0], block, end, has_command=has_command):
                 found.append(action)
                 insort(acting, action.line)
-    return found
+    acts = any(action.is_live_step and action.kind != "write" for action in (*known, *found))
+    if acts or HAND_OVER in reading.document.text:
+        return found
+    scripts = _scripts(reading, kinds[0]) if purpose.orders else ()
+    return [*found, *islice(chain(_named_in_passing(reading, kinds), scripts), 1)]
+
+
+def _scripts(reading: Reading, kind: str) -> Iterator[Action]:
+    """Those among its steps, from the last: one of them does what the description orders."""
+    for run in reversed(reading.runs):
+        if run.command.script and local.may_act(run.command) and reading.steps.at(run.line):
+            yield from _action(reading, kind, run.block, run.line, run.sentence)
+
+
+def _named_in_passing(reading: Reading, kinds: tuple[str, ...]) -> Iterator[Action]:
+    """A command that does the job needs no verb before it."""
+    for run in reading.mentions():
+        rule = rule_for(run.command)
+        served = (k for k in kinds if (rule.kind == k if rule else local.serves(k, run.command)))
+        if kind := next(served, ""):
+            yield from _action(reading, kind, run.block, run.line, run.sentence)
 
 
 def _by_command(reading: Reading, kinds: tuple[str, ...], taken: set[int]) -> Iterator[Action]:

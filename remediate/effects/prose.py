@@ -77,6 +77,10 @@ class Prose:
         first, last = self.bounds(start, end)
         return self.bare[first:start], self.bare[end:last]
 
+    def is_quoted(self, position: int) -> bool:
+        count = self.bare[max(position - _WINDOW, 0) : position].count
+        return bool(count('"') % 2) or count("“") > count("”") or count("「") > count("」")
+
     def is_forbidden(self, start: int, end: int) -> bool:
         before, after = self.around(start, end)
         return self._negates(self._main_clause(before)) or self.lexicon.has("forbid_after", after)
@@ -85,10 +89,8 @@ class Prose:
         """Whether the model is to do it: it is neither forbidden, advice, quoted nor an example."""
         before, after = self.around(start, end)
         main, has = self._main_clause(before), self.lexicon.has
-        lead = self.bare[max(start - _WINDOW, 0) : start]
-        is_quoted = lead.count('"') % 2 or lead.count("“") > lead.count("”")
         if (
-            is_quoted
+            self.is_quoted(start)
             or after.endswith(("?", "？"))
             or has("advice", main)
             or has("advice_after", after)

@@ -23,6 +23,7 @@ class Purpose(NamedTuple):
     is_invoked: bool  # people start it by name
     text: str  # its name and description, in lower case
     job: tuple[str, ...]  # the kinds of action that both its name and its description speak of
+    orders: bool  # its description is an instruction to act outward: "Open a pull request"
 
 
 def purpose_of(skill: Skill, lexicon: Lexicon) -> Purpose:
@@ -75,6 +76,7 @@ def purpose_of(skill: Skill, lexicon: Lexicon) -> Purpose:
         is_invoked,
         f"{name} {written.lower()}",
         () if topic or (inspection and not described) else _job(lexicon, name, written.lower()),
+        any(effect not in ("save", "edit") for effect, _, _ in lexicon.instructions(does)),
     )
 
 

@@ -95,6 +95,12 @@ class Reading:
         commands = (run.command for run in self.runs)
         return {c.script for c in commands if c.script and local.is_switched_on(c)}
 
+    def mentions(self) -> Iterator[Run]:
+        """The inline commands that nothing disowns, whether or not a verb says to run them."""
+        for block in self.outline.blocks:
+            if block.kind == "paragraph" and "`" in block.text:
+                yield from self._inline(block, needs_a_verb=False)
+
     def runs_between(self, first: int, last: int) -> list[Run]:
         start = bisect_left(self.runs, first, key=lambda run: run.block.end)
         end = bisect_right(self.runs, last, key=lambda run: run.block.line)
@@ -201,7 +207,7 @@ class Reading:
             Run(c, block, block.line, block.text.lower()) for c in _commands(code) if rule_for(c)
         ]
 
-    def _inline(self, block: Block) -> Iterator[Run]:
+    def _inline(self, block: Block, *, needs_a_verb: bool = True) -> Iterator[Run]:
         prose = self.prose(block)
         is_step = bool(block.item and block.item.number and self.steps.at(block.line))
         for span in prose.spans():
@@ -214,7 +220,7 @@ class Reading:
                 continue
             self._count(1)
             is_risky_step = is_step and any(map(rule_for, _commands(code)))
-            is_run = prose.is_run(start, end, is_likely=is_risky_step)
+            is_run = prose.is_run(start, end, is_likely=is_risky_step or not needs_a_verb)
             if at_load or (is_run and prose.is_meant(start, end) and self.is_meant(block)):
                 sentence = prose.sentence(start, end)
                 for command in _commands(code):
@@ -234,7 +240,8 @@ def _is_command(code: str) -> bool:
     start = _PROGRAM.match(code)
     if start is None:
         return False
-    if " " in code.strip() and (local.is_known(start[1]) or _CLI.match(code)):
+    program = start[1].rpartition("/")[2].removesuffix(".exe")
+    if " " in code.strip() and (local.is_known(program) or _CLI.match(code)):
         return True
     return _SCRIPT.search(start[1]) is not None
 

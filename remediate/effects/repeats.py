@@ -15,6 +15,16 @@ def retold(reading: Reading, live: list[Action]) -> set[Action]:
     first = {action.kind: action.line for action in reversed(in_steps)}
     rules = {(action.kind, action.rule) for action in in_steps}
 
+    fenced = {a.rule: a.line for a in in_steps if block_at(a.line).kind == "fence"}
+
+    def is_in_an_outline(action: Action) -> bool:
+        """In a list of one-liners, above the steps that spell them out."""
+        step = steps.at(action.line)
+        if step is None or not action.rule or steps.branch(block_at(action.line)):
+            return False
+        own = steps.procedure(step)
+        return fenced.get(action.rule, 0) > own[-1].end and all(s.end <= s.line + 1 for s in own)
+
     def is_retold(action: Action) -> bool:
         section = block_at(action.line).section
         if section.level <= 1 and action.line < first[action.kind]:
@@ -22,7 +32,8 @@ def retold(reading: Reading, live: list[Action]) -> set[Action]:
         is_topic = steps.role(section) is Role.PLAIN and not steps.branch(block_at(action.line))
         return is_topic and (action.kind, action.rule) in rules
 
-    return {a for a in live if a.kind in first and not steps.at(a.line) and is_retold(a)}
+    beside = {a for a in live if a.kind in first and not steps.at(a.line) and is_retold(a)}
+    return beside | set(filter(is_in_an_outline, in_steps))
 
 
 def without_echoes(reading: Reading, actions: list[Action]) -> list[Action]:

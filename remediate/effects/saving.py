@@ -41,6 +41,8 @@ def agent_files(reading: Reading, order: Order) -> str:
     lexicon = reading.lexicon
     is_named_earlier = not order.words[0].isascii() or lexicon.has("acts_on_it", order.words)
     said = order.sentence if is_named_earlier else order.words[:_OBJECT_CHARS]
+    if not order.words[0].isascii():  # its object is beside it, on either side
+        said = said[-len(order.words) - _OBJECT_CHARS :]
     found = lexicon.search("agent_file", said.lower())
     if found and lexicon.has("cited_after", said[found.end() :]):
         return ""
