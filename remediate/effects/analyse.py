@@ -4,7 +4,13 @@ from functools import lru_cache
 
 from remediate.effects import limits
 from remediate.effects.approvals import approved_actions, with_approved_entries
-from remediate.effects.classify import against_read_only, declaration_in, for_read_only, only_answers, only_looks
+from remediate.effects.classify import (
+    against_read_only,
+    declaration_in,
+    for_read_only,
+    only_answers,
+    only_looks,
+)
 from remediate.effects.commands import Follower
 from remediate.effects.facts import Edit, Facts, Standing
 from remediate.effects.gates import with_gates

@@ -133,7 +133,9 @@ def waivers(prose: Prose, first: int, last: int) -> list[int]:
     """Where a stretch of the text says "without asking", with no "never" or "unless" before it."""
     found = prose.lexicon.spans("unattended", prose.low[first:last])
     places = [(first + start, first + end) for start, end in found]
-    meant = (place for place in places if not (prose.is_forbidden(*place) or prose.is_quoted(place[0])))
+    meant = (
+        place for place in places if not (prose.is_forbidden(*place) or prose.is_quoted(place[0]))
+    )
     return [at for at, end in meant if not prose.lexicon.has("unless", prose.around(at, end)[0])]
 
 

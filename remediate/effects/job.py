@@ -4,16 +4,17 @@ In `deploy`, that is the `make prod-up` under "Step 3: Deploy".
 """
 
 from bisect import bisect_left, bisect_right, insort
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
 from remediate.effects.effect import rule_for
 from remediate.effects.facts import INFERRED, Action
 from remediate.effects.purpose import Purpose
-from remediate.effects.reading import Reading
+from remediate.effects.reading import Reading, Run
 from remediate.effects.standing import standing_at
 from remediate.effects.steps import MAIN_PATH, headline
 from remediate.shell import local
+from remediate.shell.commands import Command
 from remediate.skills.outline import HAND_OVER, Block
 
 _SHORT_TITLE = 12  # "Deployment" is where it happens; "Deployment targets" is not
@@ -24,8 +25,10 @@ def job_actions(reading: Reading, purpose: Purpose, known: list[Action]) -> list
     if not (kinds := purpose.job):
         return []
     certain = {action.kind for action in known if action.rule and action.is_live_step}
-    found = list(_by_command(reading, kinds, {a.line for a in known if a.command}))
-    found = [a for a in found if a.kind == "delete" or a.kind not in certain]
+    taken = {action.line for action in known if action.command}
+    guessed = _by_command(reading, reading.runs, kinds, taken)
+    # Beside a command that surely does the job, the others prepare it; but each deletion counts.
+    found = [a for a in guessed if a.kind == "delete" or a.kind not in certain]
     has, has_command = reading.lexicon.has, any(a.is_live_step and a.command for a in known)
     acting = sorted(action.line for action in (*known, *found) if action.kind != "write")
     for block, end in reversed(list(_titles(reading))):  # the innermost title first
@@ -41,7 +44,8 @@ def job_actions(reading: Reading, purpose: Purpose, known: list[Action]) -> list
     if acts or HAND_OVER in reading.document.text:
         return found
     scripts = _scripts(reading, kinds[0]) if purpose.orders else ()
-    return [*found, *islice(chain(_named_in_passing(reading, kinds), scripts), 1)]
+    mentioned = _by_command(reading, reading.mentions(), kinds, taken)
+    return [*found, *islice(chain(mentioned, scripts), 1)]
 
 
 def _scripts(reading: Reading, kind: str) -> Iterator[Action]:
@@ -51,26 +55,24 @@ def _scripts(reading: Reading, kind: str) -> Iterator[Action]:
             yield from _action(reading, kind, run.block, run.line, run.sentence)
 
 
-def _named_in_passing(reading: Reading, kinds: tuple[str, ...]) -> Iterator[Action]:
-    """A command that does the job needs no verb before it."""
-    for run in reading.mentions():
-        rule = rule_for(run.command)
-        served = (k for k in kinds if (rule.kind == k if rule else local.serves(k, run.command)))
-        if kind := next(served, ""):
-            yield from _action(reading, kind, run.block, run.line, run.sentence)
-
-
-def _by_command(reading: Reading, kinds: tuple[str, ...], taken: set[int]) -> Iterator[Action]:
+def _by_command(
+    reading: Reading, runs: Iterable[Run], kinds: tuple[str, ...], taken: set[int]
+) -> Iterator[Action]:
     """A step that is named for production deploys, whatever the skill is named for."""
-    for run in reading.runs:
+    for run in runs:
         step = reading.steps.at(run.line)
         if step and reading.lexicon.has("throw_away", headline(step.title)):
             continue
         is_live = reading.lexicon.has("production", run.block.section.title.lower())
-        served = (k for k in ("deploy",) * is_live + kinds if local.serves(k, run.command))
+        served = (k for k in ("deploy",) * is_live + kinds if _does(k, run.command))
         if run.line not in taken and not run.at_load and (kind := next(served, "")):
             taken.add(run.line)
             yield from _action(reading, kind, run.block, run.line, run.sentence)
+
+
+def _does(kind: str, command: Command) -> bool:
+    rule = rule_for(command)
+    return rule.kind == kind if rule else local.serves(kind, command)
 
 
 def _titles(reading: Reading) -> Iterator[tuple[Block, int]]:

@@ -12,6 +12,7 @@ _IN_PATH = r"[^\s`\"'(（「：:，*]"
 _DOCUMENT = re.compile(
     rf"(?<!{_IN_PATH}){_IN_PATH}+\.(?:mdx?|rst|adoc|html|docx|pdf)(?![A-Za-z\d_]|\]\()"
 )
+_NO_PRODUCT = re.compile("templ|referenc|assets/")
 _PLACEHOLDER = re.compile(r"[{<$][\w{}<>-]{0,200}(?:path|file)[\w{}<>-]*", re.I)
 _OTHER_PATH = re.compile(r"[\w}>\]]\.[a-z]{1,5}\b(?<!e\.g)")
 _SOURCE_FILE = re.compile(r"\w\.(?:[jt]sx?|json|py|go|rs|java|rb)`")
@@ -119,7 +120,8 @@ def saved_document(reading: Reading, order: Order) -> str:
         return ""
     if paths[0][0] in "<{" and _has_scratch(whole):
         return ""  # its folder is given elsewhere, and may be that one
-    is_whole = not re.search(r"[$)%]", paths[0])  # not cut out of a shell expression
+    # Not cut out of a shell expression, nor run together with the verb, as Chinese has no spaces.
+    is_whole = not (re.search(r"[$)%]", paths[0]) or order.words.startswith(paths[0]))
     if len(paths) > 1:
         return "{files}"
     return paths[0] if is_whole else "{path}"
@@ -178,9 +180,7 @@ def _paths_in(reading: Reading, owner: Item | Section) -> list[str]:
 
 def _paths(text: str) -> list[str]:
     text = _EXAMPLE.sub("", text)
-    documents = [
-        path for path in _DOCUMENT.findall(text) if not re.search("templ|referenc|assets/", path)
-    ]
+    documents = [path for path in _DOCUMENT.findall(text) if not _NO_PRODUCT.search(path)]
     in_folders = {path.rpartition("/")[2] for path in documents if "/" in path}
     documents = [path for path in dict.fromkeys(documents) if path not in in_folders]
     return documents or _PLACEHOLDER.findall(text)

@@ -11,6 +11,7 @@ from remediate.passes.wording import Wording, inert
 from remediate.shell.catalogue import operands
 
 _UNKNOWN_REF = re.compile(r"HEAD|\{\w\}|[^{}]*/[^{}]*\d[^{}]*")  # or a sample, such as fix/123-x
+_MOST_REFS = 2  # a branch and its tag; more are mostly choices
 _VERSION = re.compile(r"v?\d+\.\d[\w.-]*")
 _REQUESTS = ("curl", "http", "wget")  # what these two sorts do is in their input
 _CLIENTS = ("psql", "mysql", "sqlite3", "mongosh")
@@ -90,9 +91,12 @@ def _phrase(sort: str, alike: list[Action], say: Wording) -> str:
     if sort in _IN_WORDS:
         return say(f"action.{sort}")
     if sort == "push":
-        targets = {_target(action) for action in alike if action.command} or {_target(first)}
-        remote, branch = targets.pop() if len(targets) == 1 else ("{remote}", "{refs}")
-        return say("action.push_to", remote=remote, branch=branch)
+        targets = [_target(action) for action in alike if action.command] or [_target(first)]
+        remotes, refs = (list(dict.fromkeys(column)) for column in zip(*targets, strict=True))
+        branch = ", ".join(refs) if len(refs) <= _MOST_REFS else "{refs}"
+        return say(
+            "action.push_to", remote="{remote}" if remotes[1:] else remotes[0], branch=branch
+        )
     if sort.startswith("device_") and first.command:
         *files, last = [inert(word, "path") for word in operands(first.command)[1:]] or ["{apk}"]
         file = " ".join(files) if sort == "device_push" else last

@@ -72,6 +72,10 @@ def _shape(facts: Facts, cut: Cut, is_asked: bool) -> Iterator[Reason]:
     generated = (skill.evidence(run.line) for run in runs if local.generates(run.command))
     if change := next(chain(edited, generated), None):
         yield Reason("it changes files before the cut, so that half is no dry run", change)
+    after = reading.runs_between(cut.action.line + 1, cut.steps[-1].end)
+    fenced = (run for run in after if run.block.kind == "fence")
+    if late := next((run for run in fenced if local.looks_like_preview(run.command)), None):
+        yield Reason("it previews again after the cut", skill.evidence(late.line))
     for block in reading.outline.between(1, cut.step.line - 1):
         if reading.lexicon.has("plan_skill", block.text.lower().replace(f"/{skill.name}", "")):
             yield Reason("another skill is its dry run already", skill.evidence(block.line))
