@@ -33,7 +33,8 @@ def approved_actions(reading: Reading, purpose: Purpose, known: list[Action]) ->
     saving = {block_at(action.line).section for action in live}
     files = (a for a in _approved_files(reading) if block_at(a.line).section not in saving)
     reruns = real_runs_in_words(reading, (*purpose.job, "deploy")[0])
-    found = list(_approved_steps(reading, purpose)) or list(reruns)
+    only_makes = not purpose.job and reading.lexicon.has("creates", purpose.text)
+    found = list(_approved_steps(reading, purpose)) or ([] if only_makes else list(reruns))
     return found or list(files) or ([] if live else _maintaining_step(reading))
 
 

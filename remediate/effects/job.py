@@ -52,7 +52,7 @@ def _scripts(reading: Reading, kind: str) -> Iterator[Action]:
     """Those among its steps, from the last: one of them does what the description orders."""
     for run in reversed(reading.runs):
         if run.command.script and local.may_act(run.command) and reading.steps.at(run.line):
-            yield from _action(reading, kind, run.block, run.line, run.sentence)
+            yield from _at_run(reading, kind, run)
 
 
 def _by_command(
@@ -67,7 +67,7 @@ def _by_command(
         served = (k for k in ("deploy",) * is_live + kinds if _does(k, run.command))
         if run.line not in taken and not run.at_load and (kind := next(served, "")):
             taken.add(run.line)
-            yield from _action(reading, kind, run.block, run.line, run.sentence)
+            yield from _at_run(reading, kind, run)
 
 
 def _does(kind: str, command: Command) -> bool:
@@ -95,13 +95,18 @@ def _titled(
     """At the first command that may do it; at the title, in a step that is all words."""
     runs = reading.runs_between(title.line, end)
     if run := next((run for run in runs if local.may_act(run.command)), None):
-        return _action(reading, kind, run.block, run.line, run.sentence)
+        return _at_run(reading, kind, run)
     prose = reading.prose(title)
     is_step = reading.steps.at(title.line) or len(prose.low) <= _SHORT_TITLE
     if runs or has_command or not is_step or not reading.is_meant(title):
         return []
     verbs = reading.lexicon.spans(f"title_{kind}", prose.low) or [(0, 0)]
     return _action(reading, kind, title, title.line, "") if prose.is_meant(*verbs[0]) else []
+
+
+def _at_run(reading: Reading, kind: str, run: Run) -> list[Action]:
+    actions = _action(reading, kind, run.block, run.line, run.sentence)
+    return [action._replace(subject=run.command.script.rpartition("/")[2]) for action in actions]
 
 
 def _action(reading: Reading, kind: str, block: Block, line: int, sentence: str) -> list[Action]:

@@ -88,12 +88,14 @@ def _verb(action: Action) -> str:
 def _phrase(sort: str, alike: list[Action], say: Wording) -> str:
     """Several ways to do one thing are often a choice, and only the model knows which it takes."""
     first = alike[0]
+    if first.is_inferred and first.kind == "push" and first.subject:
+        return say("action.run", command=f"{inert(first.subject)} …")  # it may do more, or less
     if sort in _IN_WORDS:
         return say(f"action.{sort}")
     if sort == "push":
         targets = [_target(action) for action in alike if action.command] or [_target(first)]
         remotes, refs = (list(dict.fromkeys(column)) for column in zip(*targets, strict=True))
-        branch = ", ".join(refs) if len(refs) <= _MOST_REFS else "{refs}"
+        branch = ", ".join(refs).replace(", --", " --") if len(refs) <= _MOST_REFS else "{refs}"
         return say(
             "action.push_to", remote="{remote}" if remotes[1:] else remotes[0], branch=branch
         )

@@ -75,6 +75,8 @@ def _at_confirmation(reading: Reading, action: Action, block: Block) -> Spot | N
     is_far = is_far or len(reading.outline.between(asking.line, block.line)) > _MOST_BLOCKS_BETWEEN
     if is_far or asking.kind == "row" or reading.outline.is_quoted(asking.line):
         return None
+    if asking.item is None and _goes_on(reading, asking):
+        return _above(reading, asking)._replace(confirmation=asking)
     item = asking.item
     while item and item.parent and item.parent.lead:
         if item.number is not None or _holds(item, block):
@@ -91,6 +93,14 @@ def _is_its_go_ahead(reading: Reading, asking: Block, action: Action) -> bool:
     has = reading.lexicon.has
     said = (text for text in gates.confirmations_in(reading, asking) if not has("approved", text))
     return any(not has("of_a_commit", t) or gates.speaks_of(reading, t, action) for t in said)
+
+
+def _goes_on(reading: Reading, asking: Block) -> bool:
+    """Whether it ends by introducing what comes after the yes: "Wait for it. When it comes:"."""
+    prose = reading.prose(asking)
+    last = prose.sentence(len(prose.low) - 1, len(prose.low))
+    has = reading.lexicon.has
+    return asking.ends_in_colon and last != prose.low and has("goes_next", last)
 
 
 def _end_of_attachment(reading: Reading, asking: Block, action: Block) -> int:
@@ -165,10 +175,11 @@ def _above(reading: Reading, block: Block) -> Spot:
     if block.kind == "heading" or gates.opens_the_file(reading, block):
         return Spot(block.end + 1, block.section, block.item)
     line, item = block.top, block.item
+    is_menu = reading.lexicon.has("menu", block.section.title.lower())  # its numbers are no order
     for outer in item.lineage() if item else ():
         if reading.outline.is_quoted(outer.line):
             item = outer.parent
-        elif outer.number is None:
+        elif outer.number is None or is_menu:
             line, item = outer.list_line, outer.parent
     if item and line == item.line:
         return Spot(line, block.section, item)
