@@ -19,7 +19,7 @@ from remediate.skills.tree import Tree, is_within, join
 
 _MAX_DEPTH = 4  # of scripts that start scripts
 # Not a slash command, a line of prose, or a file of variables.
-_RUNNABLE = re.compile(r"(?:[a-z][\w.+-]*|.+[/.].+)(?<!\.env)")
+_RUNNABLE = re.compile(r"(?!/[^/]*$)(?:[a-z][\w.+-]*|.+[/.].+)(?<!\.env)")
 _SOURCING = (".", "source")  # mostly of settings, such as /etc/os-release or deploy-vars.sh
 _LOOKING = frozenset({"--help", "--dry-run", "--check", "--list"})
 _SUBCOMMAND = re.compile(r"\+?[a-z]+(?:[:-][a-z]+)*")

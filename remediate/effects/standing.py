@@ -2,7 +2,7 @@
 
 from remediate.effects.facts import Standing
 from remediate.effects.reading import Reading
-from remediate.effects.steps import Role
+from remediate.effects.steps import Role, headline
 from remediate.skills.outline import Block
 
 
@@ -14,7 +14,8 @@ def standing_at(reading: Reading, block: Block, sentence: str) -> Standing | Non
         return Standing.REFERENCE if block.kind == "fence" else None
     if role in (Role.ROLLBACK, Role.ASIDE) or _is_a_brief(reading, block):
         return Standing.ASIDE
-    if block.kind == "row" and not block.is_numbered_row:
+    is_about_arguments = step is not None and has("parsing", headline(step.title))
+    if is_about_arguments or (block.kind == "row" and not block.is_numbered_row):
         return Standing.REFERENCE
     is_prose = block.kind == "paragraph" and not block.is_indented
     if is_prose and (
