@@ -15,7 +15,7 @@ from remediate.effects.standing import standing_at
 from remediate.effects.steps import MAIN_PATH, headline
 from remediate.shell import local
 from remediate.shell.commands import Command
-from remediate.skills.outline import HAND_OVER, Block
+from remediate.skills.outline import Block
 
 _SHORT_TITLE = 12  # "Deployment" is where it happens; "Deployment targets" is not
 
@@ -41,7 +41,7 @@ def job_actions(reading: Reading, purpose: Purpose, known: list[Action]) -> list
                 found.append(action)
                 insort(acting, action.line)
     acts = any(action.is_live_step and action.kind != "write" for action in (*known, *found))
-    if acts or HAND_OVER in reading.document.text:
+    if acts or reading.is_dry_run:
         return found
     scripts = _scripts(reading, kinds[0]) if purpose.orders else ()
     mentioned = _by_command(reading, reading.mentions(), kinds, taken)

@@ -50,7 +50,7 @@ def without_echoes(reading: Reading, actions: list[Action]) -> list[Action]:
     def is_echo(action: Action) -> bool:
         step = steps.at(action.line)
         if step is None:
-            return action.kind in firm
+            return action.kind in firm or reading.is_dry_run
         if not isinstance(step.owner, Item):
             return False
         if action.kind in ("write", "agent-config"):

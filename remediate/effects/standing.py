@@ -37,7 +37,7 @@ def _is_a_remark(reading: Reading, block: Block, sentence: str) -> bool:
     if not is_beside or steps.role(block.section) is not Role.PLAIN:
         return False
     return not (
-        has("run_verb", sentence.partition("`")[0])
+        ("`" in sentence and has("run_verb", sentence.partition("`")[0]))
         or (block.line > steps.all[0].line and has("saves", sentence))
         or (block.line > steps.all[-1].end and has("goes_next", sentence))
     )

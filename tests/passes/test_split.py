@@ -201,7 +201,7 @@ def test_a_step_that_only_asks_moves_with_what_it_approves():
 def test_a_preview_that_ends_in_a_question_leaves_the_go_ahead_to_the_real_run():
     steps = "1. Show the plan and ask the user to confirm.\n2. Run `terraform apply`.\n"
     files = Result(skill(steps)).files
-    assert "left to the real run" in files[PATH]
+    assert "do not ask whether to go ahead" in files[PATH]
     assert "the user's choices" in files[EXECUTE]
 
 

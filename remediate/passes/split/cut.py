@@ -47,6 +47,7 @@ def find_cut(facts: Facts, *, is_asked: bool, label: str | None) -> Cut | str:
     step = next((s for s in steps if s.label == label), None) if label else first
     if step is None or step.line > first.line:
         return f"it has no step {label} at or before its first risky step, {first.label}"
+    step = step if label else _approved_from(facts, live[0], steps, step)
     before = steps[: steps.index(step)]
     if not before:
         return "no step comes before its first risky step"
@@ -80,6 +81,15 @@ def find_cut(facts: Facts, *, is_asked: bool, label: str | None) -> Cut | str:
     return Cut(
         steps, step, live[0], preview, set_up, tear_down, list(dict.fromkeys(carried)), secrets
     )
+
+
+def _approved_from(facts: Facts, action: Action, steps: list[Step], acting: Step) -> Step:
+    """Edits between the go-ahead and the action, such as a version bump, are part of the real run."""
+    asking = facts.reading.steps.at(action.gate_line) if action.gate is Layer.SENTENCE else None
+    if asking is None or asking not in steps:
+        return acting
+    has_edits = any(e.is_certain and asking.end < e.line < acting.line for e in facts.edits)
+    return steps[steps.index(asking) + 1] if has_edits else acting
 
 
 def _is_hard_to_undo(facts: Facts, action: Action) -> bool:
