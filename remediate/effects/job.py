@@ -22,7 +22,7 @@ _SHORT_TITLE = 12  # "Deployment" is where it happens; "Deployment targets" is n
 
 def job_actions(reading: Reading, purpose: Purpose, known: list[Action]) -> list[Action]:
     """The actions that only the skill's name makes recognisable."""
-    if not (kinds := purpose.job) or purpose.knowledge:
+    if not (kinds := purpose.job):
         return []
     certain = {action.kind for action in known if action.rule and action.is_live_step}
     taken = {action.line for action in known if action.command}

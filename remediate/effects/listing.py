@@ -83,8 +83,7 @@ def _is_local_compose(action: Action) -> bool:
 def _is_for_show(reading: Reading, block: Block, purpose: Purpose, *, in_step: bool) -> bool:
     """A sample script, or a rule such as "never run it without asking"."""
     if block.kind == "fence":
-        saved = (reading.lexicon.has("saves_it", b.text.lower()) for b in reading.leads(block))
-        return block.text.startswith("#!") and (not in_step or any(saved))
+        return block.text.startswith("#!") and not in_step
     return not purpose.job and reading.lexicon.has("is_a_rule", block.text.lower())
 
 

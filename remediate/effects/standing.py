@@ -12,6 +12,8 @@ def standing_at(reading: Reading, block: Block, sentence: str) -> Standing | Non
     role, step = steps.role(block.section), steps.at(block.line)
     if role is Role.BACKGROUND:
         return Standing.REFERENCE if block.kind == "fence" else None
+    if _is_a_files_text(reading, block):
+        return Standing.REFERENCE
     if role in (Role.ROLLBACK, Role.ASIDE) or _is_a_brief(reading, block):
         return Standing.ASIDE
     is_about_arguments = step is not None and has("parsing", headline(step.title))
@@ -41,6 +43,12 @@ def _is_a_remark(reading: Reading, block: Block, sentence: str) -> bool:
         or (block.line > steps.all[0].line and has("saves", sentence))
         or (block.line > steps.all[-1].end and has("goes_next", sentence))
     )
+
+
+def _is_a_files_text(reading: Reading, block: Block) -> bool:
+    """A script that is written, and not run."""
+    saved = (reading.lexicon.has("saves_it", lead.text.lower()) for lead in reading.leads(block))
+    return block.kind == "fence" and block.text.startswith("#!") and any(saved)
 
 
 def _is_a_brief(reading: Reading, block: Block) -> bool:

@@ -10,9 +10,7 @@ from remediate.effects.prose import Prose
 from remediate.effects.reading import Reading
 from remediate.effects.steps import Role
 
-_NAME = r"(--(?:yes|force|auto|no-confirm|non-interactive))(?![\w-])"
-_FLAG = re.compile(rf"\W*(?:-\w\W+)?{_NAME}")
-_UNLESS_FLAG = re.compile(rf"[Cc]onfirm[^.]{{0,40}}\bunless `?{_NAME}")
+_FLAG = re.compile(r"\W*(?:-\w\W+)?(--(?:yes|force|auto|no-confirm|non-interactive))(?![\w-])")
 
 
 def says_not_to_ask(facts: Facts) -> int:
@@ -35,8 +33,10 @@ def no_prompt_flag(reading: Reading) -> tuple[str, int] | None:
         flag = _FLAG.match(block.text) if block.kind != "fence" else None
         if flag and reading.lexicon.has("skips_prompts", block.text.lower()):
             return flag[1], block.line
-        if "--" in block.text and (flag := _UNLESS_FLAG.search(block.text)):
-            return flag[1], block.line
+        text = block.text.lower() if "--" in block.text else ""
+        for _, end in reading.lexicon.spans("unless_flag", text):
+            if flag := _FLAG.match(text, end):
+                return flag[1], block.line
     return None
 
 

@@ -102,3 +102,30 @@ def test_a_marker_that_counts_only_catalogue_commands_still_covers_the_step():
         """
     path = PATH.replace("/x/", "/clean-up/")
     assert_unchanged(None, {path: skill(body, "Delete merged branches.", name="clean-up")})
+
+
+def test_the_command_of_a_named_skill_needs_no_verb():
+    body = "Nothing but `bash scripts/deploy.sh --prod`.\n"
+    assert "AskUserQuestion" in named("deploy", "Deploy the site.", body)
+    assert "AskUserQuestion" not in named("x", "Do the job.", body)
+    assert "AskUserQuestion" not in named("deploy", "Deploy the site.", f"## Never\n\n{body}")
+
+
+def test_what_the_description_orders_is_done_by_the_last_script():
+    body = "1. Run `bin/one.sh`.\n2. Run `bin/two.sh --title x`.\n3. Report.\n"
+    text = named("pr", "Open a pull request.", body)
+    assert after_checkpoint(text).startswith("Run `bin/two.sh")
+    assert "Run `two.sh …`?" in text
+    assert "AskUserQuestion" not in named("pr", "Help with a pull request.", body)
+
+
+def test_an_everyday_command_is_not_the_job_beside_one_that_surely_is():
+    body = "## Tools\n\n```sh\nfw lib install x\n```\n\n## Go\n\n```sh\nadb install a.apk\n```\n"
+    text = named("flash", "Flash the phone.", body)
+    assert text.count("AskUserQuestion") == 1
+    assert "adb install" in after_checkpoint(text) and "fw lib" not in after_checkpoint(text)
+
+
+def test_a_script_that_a_named_skill_only_writes_is_not_run():
+    body = "## Step 1\n\nCreate `ci/go.sh`:\n\n```sh\n#!/bin/sh\nhelm upgrade a b\n```\n"
+    assert "AskUserQuestion" not in named("deploy", "Deploy the site.", body)

@@ -58,3 +58,44 @@ def test_running_tests_is_locked_only_where_people_ask_for_it():
 def test_a_list_of_topics_in_a_description_holds_no_verb():
     assert Result(skill(STEPS, "Summarize the project (git, CI, deploy, memory)")).is_locked
     assert_unchanged(skill(STEPS, "Summarize the project (then fix it)"))
+
+
+def is_locked(name, description, body):
+    path = f".claude/skills/{name}/SKILL.md"
+    return "NotebookEdit" in Result(None, {path: skill(body, description, name=name)}).files[path]
+
+
+@pytest.mark.parametrize(
+    ("name", "body", "expected"),
+    [
+        ("estimate", "1. Read the ticket.\n2. Report a figure.\n", True),
+        ("estimate", "1. Read the ticket.\n2. Report a figure. Do not improve the code.\n", True),
+        ("estimate", "1. Read the ticket.\n2. Report a figure, and organise the backlog.\n", False),
+        ("estimate", "1. Read the ticket.\n2. Think of the figure in the report.\n", False),
+        ("ticket", "1. Read the ticket.\n2. Report a figure.\n", False),
+    ],
+)
+def test_a_name_counts_only_where_the_text_bears_it_out(name, body, expected):
+    assert is_locked(name, "How long a ticket will take.", body) is expected
+
+
+@pytest.mark.parametrize(
+    ("description", "occasion"),
+    [
+        ("Assess the impact{}.", " before implementation"),
+        ("Assess the impact{}.", " at the start of every task"),
+        ("{}영향 범위를 분석한다.", "코드 수정 전 "),
+        ("{}影響範囲を調査する。", "変更前に"),
+        ("{}分析影响范围。", "改动之前"),
+    ],
+)
+def test_a_check_that_comes_before_an_edit(description, occasion):
+    body = "1. Read the callers.\n2. Report them.\n"
+    assert is_locked("x", description.format(""), body)
+    assert not is_locked("x", description.format(occasion), body)
+
+
+def test_an_edit_in_corner_brackets_is_a_quotation():
+    body = "1. {}ときの流れを追う\n2. 結果を報告する\n"
+    assert is_locked("x", "構造を説明する。", body.format("「タスクを追加する」という"))
+    assert not is_locked("x", "構造を説明する。", body.format("タスクを追加する。その"))

@@ -76,3 +76,66 @@ def test_no_checkpoint_is_stacked_on_one_of_ours():
     once = Result(skill("## Step 1: Ship\n\nRun `git push`.\n")).text
     retitled = once.replace("Step 1: Ship", "Step 1: Open a pull request")
     assert len(Result(retitled.replace("Run `git push`.", "Push the branch.")).checkpoints) == 1
+
+
+def test_the_step_that_asks_is_upgraded_and_not_the_one_that_refers_to_it():
+    assert_shape("""
+        1. **Ask**: Ask the user if they want to push now.
+
+           CHECK
+
+        2. **Push if confirmed**: If the user confirms, push the tags:
+           ```sh
+           git push --tags
+           ```
+        """)
+
+
+def test_the_question_comes_before_what_is_to_follow_the_yes():
+    result = assert_shape("""
+        ## Step 1: Discard
+
+        CHECK
+
+        Wait for that exact confirmation. When it arrives:
+
+        ```sh
+        cd ..
+        ```
+
+        Then run `git branch -D x`.
+        """)
+    assert "type is still required" in result.checkpoints[0]
+
+
+def test_the_approval_of_a_commit_is_not_that_of_the_push():
+    assert_shape("""
+        1. Show the commits and ask for confirmation before creating them.
+        2. CHECK
+
+           Run `git push`.
+        """)
+
+
+def test_a_question_that_names_the_file_covers_it_from_afar():
+    asking = "Use AskUserQuestion: where to? Options: {}, the chat."
+    body = f"## Step 1\n\n{asking}\n\n## Step 2\n\n## Step 3\n\n## Step 4\n\nSave it to `a/b.md`.\n"
+    assert not Result(skill(body.format("`a/b.md`"))).checkpoints
+    assert Result(skill(body.format("a file"))).checkpoints
+
+
+def test_a_skill_with_no_word_of_asking_is_not_told_to_ask_only_once():
+    assert "only once" not in Result(skill("1. Run `git push`.\n")).checkpoints[0]
+
+
+@pytest.mark.parametrize(
+    ("rule", "asks"),
+    [
+        ("Do not stop or ask for confirmation at any step.", False),
+        ("You keep the fork. Run independently.", False),
+        ("The orchestrator owns the merge.", False),
+        ('The old rule was "do not ask, just go".', True),
+    ],
+)
+def test_a_wish_not_to_be_asked_is_honoured_unless_it_is_quoted(rule, asks):
+    assert bool(Result(skill(f"{rule}\n\n1. Run `git push`.\n")).checkpoints) is asks

@@ -311,3 +311,33 @@ def test_a_split_that_would_hide_its_action_gives_way_to_a_checkpoint(tmp_path):
     (change,) = remediate.plan(tmp_path).changes
     assert change.path == path
     assert "AskUserQuestion" in change.after
+
+
+RELEASE = """
+    This goes through a tag, push, and a link to the run.
+
+    ## Step 1: Plan
+
+    Show the version and ask the user to confirm the release.
+
+    ## Step 2: Bump
+
+    Edit `package.json`, then run `git commit -am release`.
+
+    ## Step 3: Publish
+
+    Run `npm publish`.
+    """
+
+
+def test_edits_after_the_go_ahead_move_to_the_real_run():
+    result = Result(skill(RELEASE))
+    assert "git commit" in result.files[EXECUTE]
+    assert "git commit -am" not in result.text
+    assert not result.checkpoints
+
+
+def test_a_preview_after_the_cut_keeps_the_skill_whole():
+    result = Result(skill(f"{RELEASE}\n    ## Step 4\n\n    ```sh\n    terraform plan\n    ```\n"))
+    assert EXECUTE not in result.files
+    assert "previews again" in result.decision("split").reason

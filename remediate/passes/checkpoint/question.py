@@ -20,15 +20,14 @@ def checkpoint_text(
 
     `waiver` is the skill's own flag for no prompts, or "".
     """
-    named = phrases(reading, spot.actions, say)
-    if len(named) == 1 and len({reading.steps.at(a.line) for a in spot.actions}) > 1:
-        named.append(say("checkpoint.more"))
+    named = phrases(reading, _near(reading, spot.actions), say)
+    has_more = bool(named[1:]) or len({reading.steps.at(a.line) for a in spot.actions}) > 1
     asking = spot.confirmation
     if asking and reading.question_at(asking):
         text, others = say("checkpoint.upgrade_own"), named if named[1:] else []
     else:
         key = "ask" if asking is None else "upgrade" if asking.line < spot.line else "upgrade_below"
-        deferred = "checkpoint.deferred_any" if named[1:] else "checkpoint.deferred"
+        deferred = "checkpoint.deferred_any" if has_more else "checkpoint.deferred"
         if opens_the_file(reading, reading.outline.block_at(spot.actions[0].line)):
             deferred = "checkpoint.deferred_above"
         when = say("checkpoint.always" if key == "upgrade" else deferred)
@@ -39,6 +38,8 @@ def checkpoint_text(
         if len(others) >= _MOST_NAMED:
             others = [*others[: _MOST_NAMED - 2], say("checkpoint.more")]
         text += say("checkpoint.also", actions=say("checkpoint.separator").join(others))
+    elif has_more:
+        text += say("checkpoint.also_later")
     if places := _places(reading, spot.actions):
         text += say("checkpoint.source", places=", ".join(places[:2]))
     step = reading.steps.at(spot.actions[0].line)
@@ -59,6 +60,11 @@ def checkpoint_text(
     else:
         cancel, silence = say("checkpoint.skip"), say("checkpoint.stop")
     return text + say("checkpoint.answer", cancel=cancel, silence=silence)
+
+
+def _near(reading: Reading, actions: list[Action]) -> list[Action]:
+    """Those of the first one's step and the next. The model knows better what comes after that."""
+    return [a for a in actions if reading.steps.count_between(actions[0].line, a.line) <= 1]
 
 
 def _is_one_path(reading: Reading, spot: Spot) -> bool:

@@ -84,7 +84,7 @@ def find_cut(facts: Facts, *, is_asked: bool, label: str | None) -> Cut | str:
 
 
 def _approved_from(facts: Facts, action: Action, steps: list[Step], acting: Step) -> Step:
-    """Edits between the go-ahead and the action, such as a version bump, are part of the real run."""
+    """Edits after the go-ahead, such as a version bump, are part of the real run."""
     asking = facts.reading.steps.at(action.gate_line) if action.gate is Layer.SENTENCE else None
     if asking is None or asking not in steps:
         return acting
