@@ -53,9 +53,9 @@ def decide(facts: Facts, repository: Repository) -> Decision:
         covered = set(spot.actions)
         rest = [action for action in rest if action not in covered]
     if insertions[1:] and any(a.kind == "write" and not a.gate for a in open_actions):
-        reason = "it saves files in several places, and nothing shows which is its product"
+        why = "it saves files in several places, and nothing shows which is its product"
         advice = f"Add an {TOOL} step before the one that matters."
-        return decision(Status.MANUAL, reason, _cite(open_actions), advice)
+        return decision(Status.MANUAL, why, _cite(open_actions), advice)
     kinds = ", ".join(dict.fromkeys(action.kind for action in open_actions))
     has_sentence = open_actions[0].gate is Layer.SENTENCE
     confirmation = "only a sentence to confirm it" if has_sentence else "no confirmation"
