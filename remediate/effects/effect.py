@@ -17,6 +17,7 @@ _HARMLESS_URL = re.compile(
 _POSTING_URL = re.compile(
     r"hook|slack|comment|issue|ticket|send|notif|deploy|dispatch|publish|release|order|refund", re.I
 )
+_DELETING_URL = re.compile(r"/(?:delete|remove|purge)\b", re.I)
 
 rule_for = lru_cache(maxsize=1024)(judge)  # skills repeat their commands, and each other's
 
@@ -48,4 +49,6 @@ def http_kind(method: str, url: str) -> str:
     kinds = {"PUT": "send", "PATCH": "send", "DELETE": "delete"}
     if _POSTING_URL.search(url):
         kinds["POST"] = "send"
+    if _DELETING_URL.search(url):
+        kinds["POST"] = "delete"
     return "" if _HARMLESS_URL.search(url) else kinds.get(method.upper(), "")

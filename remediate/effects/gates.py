@@ -11,7 +11,7 @@ from remediate.effects import limits
 from remediate.effects.facts import Action, Standing
 from remediate.effects.prose import Prose
 from remediate.effects.reading import UNMARKED, Reading
-from remediate.effects.steps import Role
+from remediate.effects.steps import Role, headline
 from remediate.model import Layer
 from remediate.skills.outline import MARKER, TOOL, Block
 
@@ -173,7 +173,9 @@ def _covers(reading: Reading, gate: _Gate, action: Action, block: Block) -> bool
     if not reaches(reading, gate.block, action.line):
         return False
     names_its_file = "." in action.subject and action.subject.lower() in gate.text
-    if gate.layer is Layer.CHECKPOINT and (gate.covered or names_its_file):
+    step = steps.at(gate.block.line)
+    is_the_go_ahead = step is not None and has("approving_title", headline(step.title))
+    if gate.layer is Layer.CHECKPOINT and (gate.covered or names_its_file or is_the_go_ahead):
         return True  # the author's one question stands for the rest of the run
     is_near = steps.count_between(gate.block.line, action.line) <= 1
     if _is_conditional(reading, gate, block) and not (names_it and is_near):

@@ -17,6 +17,7 @@ from remediate.shell import local
 from remediate.shell.commands import Command
 from remediate.skills.outline import Block
 
+_LONGEST_TITLE = 40  # past that, a line of Chinese, Japanese or Korean is a sentence
 _SHORT_TITLE = 12  # "Deployment" is where it happens; "Deployment targets" is not
 
 
@@ -36,6 +37,7 @@ def job_actions(reading: Reading, purpose: Purpose, known: list[Action]) -> list
         kind = next((k for k in kinds if has(f"title_{k}", title)), "")
         is_bare = not has_command and has("title_any", title)
         is_named = not has("preparing", title) if kind else is_bare
+        is_named = is_named and (title.isascii() or len(title) <= _LONGEST_TITLE)
         if is_named and bisect_left(acting, block.line) == bisect_right(acting, end):
             for action in _titled(reading, kind or kinds[0], block, end, has_command=has_command):
                 found.append(action)

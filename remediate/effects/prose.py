@@ -128,7 +128,10 @@ class Prose:
         introduces = self.bare.rstrip(" *_").endswith((":", "："))
         if not introduces and len(self.bare) > _LABEL:
             return False
-        ending = self.bare[self.bounds(end, end)[0] :][-24:]
+        sentence = self.bare[self.bounds(end, end)[0] :]
+        if self.lexicon.has("not_to_run", sentence):
+            return True
+        ending = _ASIDE.sub("", sentence)[-24:]
         endings = (self.lexicon.has(kind, ending) for kind in ("forbid_after", "advice_after"))
         before = self._main_clause(f"{self.around(end, end)[0]}:")[:-1]  # "If so:" is all condition
         is_marked = self.lexicon.has("advice", before) or self.lexicon.has("example", before)

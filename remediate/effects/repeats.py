@@ -30,7 +30,8 @@ def retold(reading: Reading, live: list[Action]) -> set[Action]:
         if section.level <= 1 and action.line < first[action.kind]:
             return action.line < steps.all[0].line
         is_topic = steps.role(section) is Role.PLAIN and not steps.branch(block_at(action.line))
-        return is_topic and (action.kind, action.rule) in rules
+        is_above = action.line < steps.all[0].line and block_at(action.line).kind != "fence"
+        return is_topic and (is_above or (action.kind, action.rule) in rules)
 
     beside = {a for a in live if a.kind in first and not steps.at(a.line) and is_retold(a)}
     return beside | set(filter(is_in_an_outline, in_steps))

@@ -47,7 +47,8 @@ def agent_files(reading: Reading, order: Order) -> str:
     found = lexicon.search("agent_file", said.lower())
     if found and lexicon.has("cited_after", said[found.end() :]):
         return ""
-    if found and (is_named_earlier or not lexicon.has("cited", said[: found.start()].lower())):
+    is_cited = found and lexicon.has("cited", said[: found.start()].lower())
+    if found and (lexicon.has("acts_on_it", order.words) or not is_cited):
         if (path := _OWN_PATH.search(said)) and "claude.md" not in said.lower():
             return path[0]
         near = reading.outline.between(order.line - 3, order.line + 3)

@@ -120,6 +120,11 @@ def is_harmless_name(*names: str) -> bool:
     return not _classes()["harmless"].isdisjoint(_words(names))
 
 
+def only_looks(name: str) -> bool:
+    """`build-deploy` may build a deployment; `build-and-deploy` does both."""
+    return is_harmless_name(name.rpartition("-and-")[2])
+
+
 def kind_of_name(*names: str) -> str:
     """The kind of action that names such as `deploy-prod` or `send_message` tell of, or ""."""
     heads = (word for name in names for word in _words((name,))[:1])
@@ -150,7 +155,8 @@ def goes_ahead(command: Command) -> bool:
 
 def is_slight(command: Command) -> bool:
     flags = {word.partition("=")[0] for word in command.args if word.startswith("--")} - {"--repo"}
-    return bool(flags) and flags <= _classes()["slight"]
+    slight = _classes()["slight"]
+    return (command.program in slight and not command.remote) or (bool(flags) and flags <= slight)
 
 
 def kind_of_real_run(command: Command) -> str:

@@ -371,7 +371,7 @@ def test_one_sort_of_action_in_several_steps_is_named_for_all_of_them():
     (checkpoint,) = Result(
         skill("1. Run `git push`.\n2. Fix it.\n3. Run `git push`.\n")
     ).checkpoints
-    assert "the outward steps that follow" in checkpoint
+    assert "the outward steps that you will take next" in checkpoint
 
 
 def test_a_confirmation_in_another_language_is_not_doubled():

@@ -12,7 +12,8 @@ from remediate.shell.catalogue import operands
 
 _UNKNOWN_REF = re.compile(r"HEAD|\{\w\}|[^{}]*/[^{}]*\d[^{}]*")  # or a sample, such as fix/123-x
 _MOST_REFS = 2  # a branch and its tag; more are mostly choices
-_VERSION = re.compile(r"v?\d+\.\d[\w.-]*")
+_VERSION = re.compile(r"v?[\dX]+\.[\dY][\w.-]*")
+_TAG = re.compile(r"(?i)^v[\d{<$X]|tag|version")
 _REQUESTS = ("curl", "http", "wget")  # what these two sorts do is in their input
 _CLIENTS = ("psql", "mysql", "sqlite3", "mongosh")
 _FORGES = ("gh", "glab", "tea")
@@ -58,7 +59,9 @@ def _sort(action: Action) -> str:
     if kind == "push":
         if action.effect == "merge" or "merge" in action.tool or (is_forge and what == "merge"):
             return "merge"
-        if action.effect == "pull-request" or "pull_request" in action.tool or is_forge:
+        if action.effect == "pull-request" or "pull_request" in action.tool:
+            return "pull_request"
+        if is_forge and what == "create":
             return "pull_request"
         if program in ("git", "") and not action.tool:
             return "push"
@@ -69,7 +72,8 @@ def _sort(action: Action) -> str:
     if kind == "send" and is_forge and what in ("comment", "review", "note", "create"):
         return "issue" if what == "create" else "comment"
     if command and (program, kind) == ("git", "delete"):
-        if verb == "branch" or {"--delete", "-d"} & set(command.args):
+        is_tag = verb == "tag" or any(map(_TAG.search, command.args))
+        if not is_tag and (verb == "branch" or {"--delete", "-d"} & set(command.args)):
             return "branches"
     elif program == "adb" and verb in _ADB_VERBS and not (verb == "reboot" and what):
         return f"device_{verb}"
