@@ -30,7 +30,7 @@ def analyse(skill: Skill, follower: Follower) -> Facts:
     reading = Reading(skill)
     purpose = purpose_of(skill, reading.lexicon)
     found = survey(reading, follower)
-    found.actions += job_actions(reading, purpose, found.actions)
+    found.actions += job_actions(reading, purpose, found.actions, follower)
     found.actions += approved_actions(reading, purpose, found.actions)
     limits.ACTIONS.check(skill.path, len(found.actions))
     handbook = is_handbook(reading, found.actions, purpose)

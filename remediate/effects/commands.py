@@ -45,7 +45,7 @@ class Follower:
 
     def effects(self, command: Command, evidence: Evidence, depth: int = 0) -> Effects:
         found = Effects()
-        if own := next((rule for rule in self.rules if matches(rule.match, command)), None):
+        if own := self._configured(command):
             if own.verdict != "pass":
                 kind = rule.kind if (rule := rule_for(command)) else own.kind
                 found.risky.append(Effect(kind, evidence, command, own.match, own.verdict))
@@ -59,6 +59,13 @@ class Follower:
         if local.writes_files(command) and not (is_preview(command) or "--check" in command.args):
             found.writes.append(evidence)
         return found
+
+    def is_passed(self, command: Command) -> bool:
+        own = self._configured(command)
+        return own is not None and own.verdict == "pass"
+
+    def _configured(self, command: Command) -> CommandRule | None:
+        return next((rule for rule in self.rules if matches(rule.match, command)), None)
 
     def find(self, written: str) -> str | None:
         """The file in this repository that a path in the skill's text stands for."""

@@ -133,9 +133,7 @@ def waivers(prose: Prose, first: int, last: int) -> list[int]:
     """Where a stretch of the text says "without asking", with no "never" or "unless" before it."""
     found = prose.lexicon.spans("unattended", prose.low[first:last])
     places = [(first + start, first + end) for start, end in found]
-    meant = (
-        place for place in places if not (prose.is_forbidden(*place) or prose.is_quoted(place[0]))
-    )
+    meant = (p for p in places if not (prose.is_forbidden(*p) or prose.is_quoted(p[0])))
     return [at for at, end in meant if not prose.lexicon.has("unless", prose.around(at, end)[0])]
 
 
@@ -172,11 +170,8 @@ def _covers(reading: Reading, gate: _Gate, action: Action, block: Block) -> bool
         return False
     if not reaches(reading, gate.block, action.line):
         return False
-    names_its_file = "." in action.subject and action.subject.lower() in gate.text
-    step = steps.at(gate.block.line)
-    is_the_go_ahead = step is not None and has("approving_title", headline(step.title))
-    if gate.layer is Layer.CHECKPOINT and (gate.covered or names_its_file or is_the_go_ahead):
-        return True  # the author's one question stands for the rest of the run
+    if gate.layer is Layer.CHECKPOINT and _holds_for_the_run(reading, gate, action):
+        return True
     is_near = steps.count_between(gate.block.line, action.line) <= 1
     if _is_conditional(reading, gate, block) and not (names_it and is_near):
         return False
@@ -188,6 +183,14 @@ def _covers(reading: Reading, gate: _Gate, action: Action, block: Block) -> bool
         # What is approved well ahead of a write is its outline: there is no draft yet.
         is_near = is_near and has("go_ahead", gate.text) and (is_beside or action.kind != "write")
     return (is_near and (is_approval or names_it)) or (is_approval and names_it)
+
+
+def _holds_for_the_run(reading: Reading, gate: _Gate, action: Action) -> bool:
+    """The author's one question: it covers an action, names this file, or is titled "Confirm"."""
+    step = reading.steps.at(gate.block.line)
+    if gate.covered or (step and reading.lexicon.has("approving_title", headline(step.title))):
+        return True
+    return "." in action.subject and action.subject.lower() in gate.text
 
 
 def _is_conditional(reading: Reading, gate: _Gate, action: Block) -> bool:

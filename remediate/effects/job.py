@@ -7,6 +7,7 @@ from bisect import bisect_left, bisect_right, insort
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
+from remediate.effects.commands import Follower
 from remediate.effects.effect import rule_for
 from remediate.effects.facts import INFERRED, Action
 from remediate.effects.purpose import Purpose
@@ -21,38 +22,48 @@ _LONGEST_TITLE = 40  # past that, a line of Chinese, Japanese or Korean is a sen
 _SHORT_TITLE = 12  # "Deployment" is where it happens; "Deployment targets" is not
 
 
-def job_actions(reading: Reading, purpose: Purpose, known: list[Action]) -> list[Action]:
+def job_actions(
+    reading: Reading, purpose: Purpose, known: list[Action], follower: Follower
+) -> list[Action]:
     """The actions that only the skill's name makes recognisable."""
     if not (kinds := purpose.job):
         return []
-    certain = {action.kind for action in known if action.rule and action.is_live_step}
+    runs = [run for run in reading.runs if not follower.is_passed(run.command)]
     taken = {action.line for action in known if action.command}
-    guessed = _by_command(reading, reading.runs, kinds, taken)
+    certain = {action.kind for action in known if action.rule and action.is_live_step}
     # Beside a command that surely does the job, the others prepare it; but each deletion counts.
+    guessed = _by_command(reading, runs, kinds, taken)
     found = [a for a in guessed if a.kind == "delete" or a.kind not in certain]
-    has, has_command = reading.lexicon.has, any(a.is_live_step and a.command for a in known)
-    acting = sorted(action.line for action in (*known, *found) if action.kind != "write")
-    for block, end in reversed(list(_titles(reading))):  # the innermost title first
-        title = headline(block.text.lower())
-        kind = next((k for k in kinds if has(f"title_{k}", title)), "")
-        is_bare = not has_command and has("title_any", title)
-        is_named = not has("preparing", title) if kind else is_bare
-        is_named = is_named and (title.isascii() or len(title) <= _LONGEST_TITLE)
-        if is_named and bisect_left(acting, block.line) == bisect_right(acting, end):
-            for action in _titled(reading, kind or kinds[0], block, end, has_command=has_command):
-                found.append(action)
-                insort(acting, action.line)
+    found += _by_title(reading, kinds, known, found)
     acts = any(action.is_live_step and action.kind != "write" for action in (*known, *found))
     if acts or reading.is_dry_run:
         return found
-    scripts = _scripts(reading, kinds[0]) if purpose.orders else ()
-    mentioned = _by_command(reading, reading.mentions(), kinds, taken)
-    return [*found, *islice(chain(mentioned, scripts), 1)]
+    mentions = (run for run in reading.mentions() if not follower.is_passed(run.command))
+    scripts = _scripts(reading, runs, kinds[0]) if purpose.orders else ()
+    return [*found, *islice(chain(_by_command(reading, mentions, kinds, taken), scripts), 1)]
 
 
-def _scripts(reading: Reading, kind: str) -> Iterator[Action]:
+def _by_title(
+    reading: Reading, kinds: tuple[str, ...], known: list[Action], guessed: list[Action]
+) -> Iterator[Action]:
+    has, has_command = reading.lexicon.has, any(a.is_live_step and a.command for a in known)
+    acting = sorted(action.line for action in (*known, *guessed) if action.kind != "write")
+    for block, end in reversed(list(_titles(reading))):  # the innermost title first
+        title = headline(block.text.lower())
+        if len(title) > _LONGEST_TITLE and not title.isascii():
+            continue
+        kind = next((k for k in kinds if has(f"title_{k}", title)), "")
+        is_bare = not has_command and has("title_any", title)
+        is_named = not has("preparing", title) if kind else is_bare
+        if is_named and bisect_left(acting, block.line) == bisect_right(acting, end):
+            for action in _titled(reading, kind or kinds[0], block, end, has_command=has_command):
+                insort(acting, action.line)
+                yield action
+
+
+def _scripts(reading: Reading, runs: list[Run], kind: str) -> Iterator[Action]:
     """Those among its steps, from the last: one of them does what the description orders."""
-    for run in reversed(reading.runs):
+    for run in reversed(runs):
         if run.command.script and local.may_act(run.command) and reading.steps.at(run.line):
             yield from _at_run(reading, kind, run)
 

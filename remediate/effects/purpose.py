@@ -86,7 +86,7 @@ def _blank(found: re.Match[str]) -> str:
 
 
 def _job(lexicon: Lexicon, name: str, text: str) -> tuple[str, ...]:
-    if local.only_looks(name.removesuffix("-dev")) or lexicon.has("knowledge_name", name):
+    if local.is_harmless_skill_name(name) or lexicon.has("knowledge_name", name):
         return ()
     named = (kind for kind in KINDS if lexicon.has(f"job_{kind}", name))
     return tuple(kind for kind in named if _speaks_of(lexicon, kind, name, text))

@@ -223,7 +223,7 @@ class Reading:
                 code = call[1]
             if not at_load and not _is_command(code):
                 continue
-            self._count(1)
+            self._count(1 if needs_a_verb else 0)  # a mention was counted as a possible run
             is_risky_step = is_step and any(map(rule_for, _commands(code)))
             is_run = prose.is_run(start, end, is_likely=is_risky_step or not needs_a_verb)
             if at_load or (is_run and prose.is_meant(start, end) and self.is_meant(block)):

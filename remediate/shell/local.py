@@ -120,9 +120,9 @@ def is_harmless_name(*names: str) -> bool:
     return not _classes()["harmless"].isdisjoint(_words(names))
 
 
-def only_looks(name: str) -> bool:
-    """`build-deploy` may build a deployment; `build-and-deploy` does both."""
-    return is_harmless_name(name.rpartition("-and-")[2])
+def is_harmless_skill_name(name: str) -> bool:
+    """`build-and-deploy` does both, and `deploy-dev` deploys all the same."""
+    return is_harmless_name(name.rpartition("-and-")[2].removesuffix("-dev"))
 
 
 def kind_of_name(*names: str) -> str:

@@ -129,3 +129,20 @@ def test_an_everyday_command_is_not_the_job_beside_one_that_surely_is():
 def test_a_script_that_a_named_skill_only_writes_is_not_run():
     body = "## Step 1\n\nCreate `ci/go.sh`:\n\n```sh\n#!/bin/sh\nhelm upgrade a b\n```\n"
     assert "AskUserQuestion" not in named("deploy", "Deploy the site.", body)
+
+
+@pytest.mark.parametrize(
+    ("name", "asks"), [("build-and-deploy", True), ("deploy-dev", True), ("deploy-check", False)]
+)
+def test_a_harmless_word_in_the_name_need_not_be_all_that_it_does(name, asks):
+    text = named(name, "Deploy the site.", "1. Run `docker compose up -d`.\n")
+    assert ("AskUserQuestion" in text) is asks
+
+
+@pytest.mark.parametrize("body", ["1. Run `git push`.\n", "Nothing but `git push`.\n"])
+def test_a_command_that_the_config_passes_is_not_taken_for_the_job(body):
+    path = ".claude/skills/push/SKILL.md"
+    files = {path: skill(body, "Push the work.", name="push")}
+    assert Result(None, files).changed
+    config = '[[command]]\nmatch = "git push"\nverdict = "pass"\n'
+    assert_unchanged(None, {**files, "remediate.toml": config})

@@ -71,3 +71,51 @@ def test_a_branch_and_its_tag_are_both_named():
 def test_a_chinese_verb_is_no_part_of_the_path():
     (checkpoint,) = Result(skill("1. 讲解这个知识点\n2. 输出到.md 文件\n")).checkpoints
     assert "输出到.md" not in checkpoint
+
+
+@pytest.mark.parametrize(
+    ("lead", "asks"),
+    [("The push command (DO NOT RUN IT):", False), ("以下を実行（`cd` しないこと）:", True)],
+)
+def test_a_ban_in_brackets_counts_only_if_it_is_about_the_fence(lead, asks):
+    body = f"1. {lead}\n   ```sh\n   git push\n   ```\n"
+    assert bool(Result(skill(body)).checkpoints) is asks
+
+
+def test_a_command_after_a_condition_is_asked_about_with_the_rest():
+    assert_shape("""
+        ## Step 1: Publish
+
+        CHECK
+
+        - If it is ahead, `git push origin main` first.
+        - Then release it:
+
+        ```sh
+        gh release create v1
+        ```
+        """)
+
+
+def test_a_service_on_this_machine_earns_no_question():
+    assert not Result(skill("1. Run `launchctl unload a.plist`.\n")).checkpoints
+    assert Result(skill('1. Run `ssh host "launchctl unload a.plist"`.\n')).checkpoints
+
+
+def test_a_tag_is_not_called_a_branch():
+    (checkpoint,) = Result(skill("1. Run `git push origin --delete <version>`.\n")).checkpoints
+    assert "branches" not in checkpoint
+
+
+def test_a_post_that_deletes_is_an_action():
+    body = "1. Run `curl -X POST https://api.example.com/user/{} -d id=1`.\n"
+    assert "delete=1" in Result(skill(body.format("delete"))).checkpoints[0]
+    assert not Result(skill(body.format("info"))).checkpoints
+
+
+@pytest.mark.parametrize(
+    "step",
+    ["所有文件创建规则都遵循根目录 `CLAUDE.md`", "`CLAUDE.md` 의 계층 책임에 맞춰 구현합니다."],
+)
+def test_a_file_that_is_followed_is_not_changed(step):
+    assert not Result(skill(f"1. {step}\n")).checkpoints

@@ -139,3 +139,10 @@ def test_a_skill_with_no_word_of_asking_is_not_told_to_ask_only_once():
 )
 def test_a_wish_not_to_be_asked_is_honoured_unless_it_is_quoted(rule, asks):
     assert bool(Result(skill(f"{rule}\n\n1. Run `git push`.\n")).checkpoints) is asks
+
+
+@pytest.mark.parametrize(("title", "asks"), [("Confirm", False), ("Pick a version", True)])
+def test_the_authors_confirmation_step_stands_for_the_rest_of_the_run(title, asks):
+    steps = "## Step 2\n\n## Step 3\n\n## Step 4\n\nRun `git push`.\n"
+    body = f"## Step 1: {title}\n\nUse AskUserQuestion to confirm the version.\n\n{steps}"
+    assert bool(Result(skill(body)).checkpoints) is asks

@@ -13,7 +13,7 @@ from remediate.shell.catalogue import operands
 _UNKNOWN_REF = re.compile(r"HEAD|\{\w\}|[^{}]*/[^{}]*\d[^{}]*")  # or a sample, such as fix/123-x
 _MOST_REFS = 2  # a branch and its tag; more are mostly choices
 _VERSION = re.compile(r"v?[\dX]+\.[\dY][\w.-]*")
-_TAG = re.compile(r"(?i)^v[\d{<$X]|tag|version")
+_TAG = re.compile(r"(?i)^v[\d{<$X]|\btag|version")
 _REQUESTS = ("curl", "http", "wget")  # what these two sorts do is in their input
 _CLIENTS = ("psql", "mysql", "sqlite3", "mongosh")
 _FORGES = ("gh", "glab", "tea")

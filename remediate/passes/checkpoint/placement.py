@@ -99,8 +99,7 @@ def _goes_on(reading: Reading, asking: Block) -> bool:
     """Whether it ends by introducing what comes after the yes: "Wait for it. When it comes:"."""
     prose = reading.prose(asking)
     last = prose.sentence(len(prose.low) - 1, len(prose.low))
-    has = reading.lexicon.has
-    return asking.ends_in_colon and last != prose.low and has("goes_next", last)
+    return asking.ends_in_colon and last != prose.low and reading.lexicon.has("goes_next", last)
 
 
 def _end_of_attachment(reading: Reading, asking: Block, action: Block) -> int:

@@ -47,9 +47,9 @@ def checkpoint_text(
         text += say("checkpoint.once")
     if not is_later and (has_rivals or _is_one_path(reading, spot)):
         text += say("checkpoint.any_path")
-    if asking is None:  # it may have a confirmation in words that no lexicon holds
-        text += say("checkpoint.ask_once") * reading.lexicon.has("may_ask", reading.text)
-    elif reading.lexicon.has("typed_answer", reading.prose(asking).low):
+    if asking is None and reading.lexicon.has("may_ask", reading.text):
+        text += say("checkpoint.ask_once")  # it may have a confirmation that was not recognised
+    if asking and reading.lexicon.has("typed_answer", reading.prose(asking).low):
         text += say("checkpoint.typed")
     if reading.lexicon.has("terms", reading.text):
         text += say("checkpoint.terms")
