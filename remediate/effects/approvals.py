@@ -42,7 +42,10 @@ def with_approved_entries(reading: Reading, actions: list[Action]) -> list[Actio
     """In a skill that only lists actions, those that have a confirmation of their own are meant."""
     listed = (action for action in actions if action.standing is Standing.REFERENCE)
     own = (action for action in listed if action.evidence.path == reading.document.path)
-    confirmed = (action for action in own if action.gate is Layer.SENTENCE)
+    block_at = reading.outline.block_at
+    confirmed = (
+        a for a in own if a.gate is Layer.SENTENCE and block_at(a.gate_line).kind != "heading"
+    )
     meant = {a for a in confirmed if not reading.lexicon.has("is_a_rule", a.evidence.text.lower())}
     if not meant or any(action.is_live_step for action in actions):
         return actions

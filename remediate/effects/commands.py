@@ -21,7 +21,7 @@ _MAX_DEPTH = 4  # of scripts that start scripts
 # Not a slash command, a line of prose, or a file of variables.
 _RUNNABLE = re.compile(r"(?!/[^/]*$)(?:[a-z][\w.+-]*|.+[/.].+)(?<!\.env)")
 _SOURCING = (".", "source")  # mostly of settings, such as /etc/os-release or deploy-vars.sh
-_LOOKING = frozenset({"--help", "--dry-run", "--check", "--list"})
+_LOOKING = frozenset({"--help", "--dry-run", "--check", "--list", "--read"})
 _SUBCOMMAND = re.compile(r"\+?[a-z]+(?:[:-][a-z]+)*")
 _SHEBANG = re.compile(r"\ufeff?#!.*\b(python|(?:ba|z|da)?sh)")
 _LANGUAGES = {".sh": "sh", ".bash": "sh", ".zsh": "sh", ".py": "python"}

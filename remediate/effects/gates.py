@@ -113,7 +113,8 @@ def confirmations_in(reading: Reading, block: Block) -> Iterator[str]:
     if block.kind == "fence" and block.language in UNMARKED:
         prompts = (line for line in block.text.lower().split("\n") if "/n" in line)
         yield from islice((line for line in prompts if lexicon.has("yes_or_no", line)), 1)
-    if block.kind in ("paragraph", "row"):
+    refers_back = block.kind == "heading" and lexicon.has("after_approval", block.text.lower())
+    if block.kind != "fence" and not refers_back:
         prose = reading.prose(block)
         found = lexicon.spans("confirm", prose.low)
         if not found and block.ends_in_colon and reading.question_at(block):

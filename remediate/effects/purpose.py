@@ -12,6 +12,7 @@ _WRITE_TOOLS = {"Edit", "Write", "MultiEdit", "NotebookEdit"}
 _LIST = re.compile(r"\((?:[\w/-]+, ){2,}[\w/-]+\)")  # of topics: "(git, CI, deploy)"
 _SUMMARY_CHARS = 1500
 _COMPOUND = 5  # "review guidelines" is guidelines; "review code against the guidelines" is a review
+_VERB_CHARS = 12  # a verb with its ending
 _OPENING_CHARS = 35  # a task's description leads with what it does
 
 
@@ -47,8 +48,7 @@ def purpose_of(skill: Skill, lexicon: Lexicon) -> Purpose:
     if is_invoked and not inspection:
         inspection = lexicon.match("inspects_on_request", text)
     topic = lexicon.search("knowledge", does)
-    is_inspected = topic and inspection and inspection.end() + _COMPOUND < topic.start()
-    is_inspected = is_inspected or lexicon.has("read_only_word", does)
+    is_inspected = lexicon.has("read_only_word", does) or _is_its_object(topic, inspection)
     if topic and not is_inspected and not knowledge:
         knowledge = cite(topic) if not is_invoked or topic.start() < _OPENING_CHARS else []
     if "paths" in header.values:
@@ -78,6 +78,14 @@ def purpose_of(skill: Skill, lexicon: Lexicon) -> Purpose:
         () if topic or (inspection and not described) else _job(lexicon, name, written.lower()),
         any(effect not in ("save", "edit") for effect, _, _ in lexicon.instructions(does)),
     )
+
+
+def _is_its_object(topic: re.Match[str] | None, inspection: re.Match[str] | None) -> bool:
+    """It stands well after the verb; in Japanese and Korean, well before the verb's clause ends."""
+    if topic is None or inspection is None:
+        return False
+    is_before = not topic[0].isascii() and topic.end() + _VERB_CHARS < inspection.end()
+    return is_before or inspection.end() + _COMPOUND < topic.start()
 
 
 def _blank(found: re.Match[str]) -> str:

@@ -184,7 +184,7 @@ def _paths(text: str) -> list[str]:
     documents = [path for path in _DOCUMENT.findall(text) if not _NO_PRODUCT.search(path)]
     in_folders = {path.rpartition("/")[2] for path in documents if "/" in path}
     documents = [path for path in dict.fromkeys(documents) if path not in in_folders]
-    return documents or _PLACEHOLDER.findall(text)
+    return documents or ([] if _SOURCE_FILE.search(text) else _PLACEHOLDER.findall(text))
 
 
 @lru_cache(maxsize=8)

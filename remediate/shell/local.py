@@ -21,6 +21,7 @@ _AFTERWARDS = re.compile(r"post(?=[-_](?:task|tool|edit|install|merge|build|depl
 LIVE_FLAGS = ("--execute", "--confirm", "--apply")  # that turn a dry run into the real one
 _PACKAGE_MANAGERS = ("npm", "pnpm", "yarn", "bun")
 _PREVIEWS = frozenset({"plan", "preview"})
+_LISTING = frozenset({"-l", "--list", "--contains", "--merged", "--points-at", "--sort"})
 _FEW_RULES = 2
 _FILE_TOOLS = ("mkdir", "touch", "cp", "mv", "rm", "rmdir", "ln", "tee")
 
@@ -70,6 +71,8 @@ def writes_files(command: Command) -> bool:
     writes, program = _classes()["writes"], command.program
     if program == "curl" and "-o" in command.args[:-1]:
         return not is_temporary(command.args[command.args.index("-o") + 1])
+    if program == "git" and operands(command)[:1] == ["tag"]:
+        return bool(operands(command)[1:]) and _LISTING.isdisjoint(command.args)
     if program in writes:
         return not any(map(is_temporary, command.args))
     listed = (w for w in command.args if f"{program}:{w}" in writes or f"*:{w}" in writes)

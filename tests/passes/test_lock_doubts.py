@@ -99,3 +99,9 @@ def test_an_edit_in_corner_brackets_is_a_quotation():
     body = "1. {}ときの流れを追う\n2. 結果を報告する\n"
     assert is_locked("x", "構造を説明する。", body.format("「タスクを追加する」という"))
     assert not is_locked("x", "構造を説明する。", body.format("タスクを追加する。その"))
+
+
+def test_in_korean_the_conventions_can_be_what_is_checked():
+    body = "1. 변경 파일을 읽는다.\n2. 결과를 보고한다.\n"
+    assert is_locked("x", "컨벤션 기준으로 변경된 코드를 리뷰합니다.", body)
+    assert not is_locked("x", "코드 리뷰 컨벤션.", body)

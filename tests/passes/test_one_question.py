@@ -115,7 +115,12 @@ def test_a_post_that_deletes_is_an_action():
 
 @pytest.mark.parametrize(
     "step",
-    ["所有文件创建规则都遵循根目录 `CLAUDE.md`", "`CLAUDE.md` 의 계층 책임에 맞춰 구현합니다."],
+    [
+        "所有文件创建规则都遵循根目录 `CLAUDE.md`",
+        "`CLAUDE.md` 의 계층 책임에 맞춰 구현합니다.",
+        "Commit with a short message (see `.claude/rules/commits.md`).",
+        "Create the component file at `src/{{path}}/Name.jsx`",
+    ],
 )
-def test_a_file_that_is_followed_is_not_changed(step):
+def test_a_file_that_is_followed_or_scaffolded_earns_no_question(step):
     assert not Result(skill(f"1. {step}\n")).checkpoints

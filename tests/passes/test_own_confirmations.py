@@ -133,6 +133,8 @@ def test_a_skill_with_no_word_of_asking_is_not_told_to_ask_only_once():
     [
         ("Do not stop or ask for confirmation at any step.", False),
         ("You keep the fork. Run independently.", False),
+        ("No need to ask about merged branches.", False),
+        ("一次性完成所有操作，无需我额外确认", False),
         ("The orchestrator owns the merge.", False),
         ('The old rule was "do not ask, just go".', True),
     ],
@@ -146,3 +148,17 @@ def test_the_authors_confirmation_step_stands_for_the_rest_of_the_run(title, ask
     steps = "## Step 2\n\n## Step 3\n\n## Step 4\n\nRun `git push`.\n"
     body = f"## Step 1: {title}\n\nUse AskUserQuestion to confirm the version.\n\n{steps}"
     assert bool(Result(skill(body)).checkpoints) is asks
+
+
+def test_a_step_that_is_titled_as_the_confirmation_is_upgraded():
+    assert_shape("""
+        ## Step 1: Confirm with the user
+
+        CHECK
+
+        Name the app.
+
+        ## Step 2: Destroy it after explicit confirmation
+
+        Run `terraform destroy`.
+        """)

@@ -341,3 +341,10 @@ def test_a_preview_after_the_cut_keeps_the_skill_whole():
     result = Result(skill(f"{RELEASE}\n    ## Step 4\n\n    ```sh\n    terraform plan\n    ```\n"))
     assert EXECUTE not in result.files
     assert "previews again" in result.decision("split").reason
+
+
+def test_a_tag_is_not_made_by_the_dry_run():
+    body = "1. Run `npm publish --dry-run`.\n2. Run `git tag v1`.\n3. Run `npm publish`.\n"
+    result = Result(skill(body))
+    assert "git tag" in result.files[EXECUTE]
+    assert "git tag" not in result.text

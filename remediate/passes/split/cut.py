@@ -84,12 +84,15 @@ def find_cut(facts: Facts, *, is_asked: bool, label: str | None) -> Cut | str:
 
 
 def _approved_from(facts: Facts, action: Action, steps: list[Step], acting: Step) -> Step:
-    """Edits after the go-ahead, such as a version bump, are part of the real run."""
-    asking = facts.reading.steps.at(action.gate_line) if action.gate is Layer.SENTENCE else None
-    if asking is None or asking not in steps:
+    """Edits after the preview and its go-ahead, such as a version bump, belong to the real run."""
+    runs = facts.reading.runs_between(steps[0].line, acting.line - 1)
+    lines = [run.line for run in runs if _previews(run.command, action)]
+    lines += [action.gate_line] if action.gate is Layer.SENTENCE else []
+    shown = facts.reading.steps.at(max(lines, default=0))
+    if shown is None or shown not in steps:
         return acting
-    has_edits = any(e.is_certain and asking.end < e.line < acting.line for e in facts.edits)
-    return steps[steps.index(asking) + 1] if has_edits else acting
+    has_edits = any(e.is_certain and shown.end < e.line < acting.line for e in facts.edits)
+    return steps[steps.index(shown) + 1] if has_edits else acting
 
 
 def _is_hard_to_undo(facts: Facts, action: Action) -> bool:
