@@ -91,7 +91,8 @@ def _approved_files(reading: Reading) -> Iterator[Action]:
     maintained, blocks = maintained_file(reading), reading.outline.blocks
     introduced = None  # a question that the block before it has already stood for
     for block in blocks if maintained else dict.fromkeys(_near_a_document(blocks)):
-        if block.index == introduced or reading.steps.role(block.section) not in MAIN_PATH:
+        is_a_question = block.kind != "heading" and block.index != introduced
+        if not is_a_question or reading.steps.role(block.section) not in MAIN_PATH:
             continue
         for text in _first_confirmations(reading, block):
             kind, path = file_asked_about(reading, block, text)
