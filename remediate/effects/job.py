@@ -30,10 +30,9 @@ def job_actions(
         return []
     runs = [run for run in reading.runs if not follower.is_passed(run.command)]
     taken = {action.line for action in known if action.command}
-    certain = {action.kind for action in known if action.rule and action.is_live_step}
-    # Beside a command that surely does the job, the others prepare it; but each deletion counts.
+    certain = {a.kind: a.line for a in reversed(known) if a.rule and a.is_live_step}
     guessed = _by_command(reading, runs, kinds, taken)
-    found = [a for a in guessed if a.kind == "delete" or a.kind not in certain]
+    found = [a for a in guessed if not _is_incidental(reading, a, certain.get(a.kind, 0))]
     found += _by_title(reading, kinds, known, found)
     acts = any(action.is_live_step and action.kind != "write" for action in (*known, *found))
     if acts or reading.is_dry_run:
@@ -41,6 +40,12 @@ def job_actions(
     mentions = (run for run in reading.mentions() if not follower.is_passed(run.command))
     scripts = _scripts(reading, runs, kinds[0]) if purpose.orders else ()
     return [*found, *islice(chain(_by_command(reading, mentions, kinds, taken), scripts), 1)]
+
+
+def _is_incidental(reading: Reading, guess: Action, certain: int) -> bool:
+    """Ahead of the line that surely does the job, or outside the steps; but any deletion counts."""
+    is_later_step = guess.line > certain and reading.steps.at(guess.line) is not None
+    return bool(certain) and guess.kind != "delete" and not is_later_step
 
 
 def _by_title(
