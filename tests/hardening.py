@@ -56,6 +56,12 @@ class Result:
         )
 
 
+def named(name, description, body):
+    """The hardened text of a skill whose folder has its name."""
+    path = f".claude/skills/{name}/SKILL.md"
+    return Result(None, {path: skill(body, description, name=name)}).files[path]
+
+
 def assert_unchanged(text, files=None, **options):
     result = Result(text, files, **options)
     assert result.changed == {}

@@ -27,7 +27,7 @@ _OUTWARD = [kind for kind in KINDS if kind not in ("write", "agent-config")]
 def approved_actions(reading: Reading, purpose: Purpose, known: list[Action]) -> list[Action]:
     """None where an outward step is known, nor where a split has moved it to the other half."""
     live = [action for action in known if action.is_live_step]
-    if any(action.kind != "write" for action in live) or reading.is_dry_run:
+    if any(action.kind != "write" for action in live) or reading.document.is_dry_run:
         return []
     block_at = reading.outline.block_at
     saving = {block_at(action.line).section for action in live}

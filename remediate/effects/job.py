@@ -33,9 +33,9 @@ def job_actions(
     certain = {a.kind: a.line for a in reversed(known) if a.rule and a.is_live_step}
     guessed = _by_command(reading, runs, kinds, taken)
     found = [a for a in guessed if not _is_incidental(reading, a, certain.get(a.kind, 0))]
-    found += _by_title(reading, kinds, known, found)
+    found += _by_title(reading, kinds, [*known, *found])
     acts = any(action.is_live_step and action.kind != "write" for action in (*known, *found))
-    if acts or reading.is_dry_run:
+    if acts or reading.document.is_dry_run:
         return found
     mentions = (run for run in reading.mentions() if not follower.is_passed(run.command))
     scripts = _scripts(reading, runs, kinds[0]) if purpose.orders else ()
@@ -48,11 +48,9 @@ def _is_incidental(reading: Reading, guess: Action, certain: int) -> bool:
     return bool(certain) and guess.kind != "delete" and not is_later_step
 
 
-def _by_title(
-    reading: Reading, kinds: tuple[str, ...], known: list[Action], guessed: list[Action]
-) -> Iterator[Action]:
+def _by_title(reading: Reading, kinds: tuple[str, ...], known: list[Action]) -> Iterator[Action]:
     has, has_command = reading.lexicon.has, any(a.is_live_step and a.command for a in known)
-    acting = sorted(action.line for action in (*known, *guessed) if action.kind != "write")
+    acting = sorted(action.line for action in known if action.kind != "write")
     for block, end in reversed(list(_titles(reading))):  # the innermost title first
         title = headline(block.text.lower())
         if len(title) > _LONGEST_TITLE and not title.isascii():

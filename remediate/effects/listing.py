@@ -50,8 +50,7 @@ def is_listed(reading: Reading, action: Action, purpose: Purpose) -> bool:
     if action.kind == "write":
         return is_long and not (in_step or purpose.is_invoked)
     # In a skill of many modes, words and names alone mislead too often.
-    is_named = is_its_job or (in_step and has(f"title_{action.kind}", title))
-    is_named = is_named or (in_step and is_announced)
+    is_named = is_its_job or (in_step and (is_announced or has(f"title_{action.kind}", title)))
     is_sure = action.rule or (is_named and action.command) or (in_step and purpose.is_invoked)
     if is_its_job or (is_long and not is_sure):
         return is_long and not is_sure

@@ -70,6 +70,10 @@ class Prose:
     def sentence(self, start: int, end: int) -> str:
         return self.low[slice(*self.bounds(start, end))].strip()
 
+    @property
+    def last_sentence(self) -> str:
+        return self.sentence(len(self.low) - 1, len(self.low))
+
     def sentence_as_written(self, position: int) -> str:
         return self.text[slice(*self.bounds(position, position))].strip()
 

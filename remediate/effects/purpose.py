@@ -24,7 +24,7 @@ class Purpose(NamedTuple):
     is_invoked: bool  # people start it by name
     text: str  # its name and description, in lower case
     job: tuple[str, ...]  # the kinds of action that both its name and its description speak of
-    orders: bool  # its description is an instruction to act outward: "Open a pull request"
+    orders: bool  # it has a job, and its description is an order: "Open a pull request"
 
 
 def purpose_of(skill: Skill, lexicon: Lexicon) -> Purpose:
@@ -68,6 +68,9 @@ def purpose_of(skill: Skill, lexicon: Lexicon) -> Purpose:
         changes.append(skill.key_evidence("allowed-tools"))
     is_confined = skill.is_forked and header.get("agent") == "Explore"  # which cannot edit
     is_corroborated = lexicon.has("inspecting_name", name) and lexicon.has("inspection", text)
+    is_no_action = topic or (inspection and not described)
+    job = () if is_no_action else _job(lexicon, name, written.lower())
+    ordered = (effect for effect, _, _ in lexicon.instructions(does)) if job else ()
     return Purpose(
         tuple(knowledge),
         (*described, *changes),
@@ -75,8 +78,8 @@ def purpose_of(skill: Skill, lexicon: Lexicon) -> Purpose:
         inspection is not None or is_corroborated or is_confined,
         is_invoked,
         f"{name} {written.lower()}",
-        () if topic or (inspection and not described) else _job(lexicon, name, written.lower()),
-        any(effect not in ("save", "edit") for effect, _, _ in lexicon.instructions(does)),
+        job,
+        any(effect not in ("save", "edit") for effect in ordered),
     )
 
 

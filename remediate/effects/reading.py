@@ -13,7 +13,7 @@ from remediate.effects.prose import Prose, question_in
 from remediate.effects.steps import Role, Steps
 from remediate.shell import local
 from remediate.shell.commands import Command, read_commands
-from remediate.skills.outline import HAND_OVER, Block
+from remediate.skills.outline import Block
 from remediate.skills.skill import Document
 
 _SHELLS = {"bash", "sh", "shell", "zsh", "console", "fish", "powershell", "pwsh", "terminal", "!"}
@@ -70,11 +70,6 @@ class Reading:
     def text(self) -> str:
         """The author's body, in lower case."""
         return "\n".join([block.text for block in self.outline.blocks]).lower()
-
-    @property
-    def is_dry_run(self) -> bool:
-        """Whether a split has moved what it was written to do into another skill."""
-        return HAND_OVER in self.document.text
 
     @cached_property
     def runs(self) -> list[Run]:

@@ -15,16 +15,6 @@ def retold(reading: Reading, live: list[Action]) -> set[Action]:
     first = {action.kind: action.line for action in reversed(in_steps)}
     rules = {(action.kind, action.rule) for action in in_steps}
 
-    fenced = {a.rule: a.line for a in in_steps if block_at(a.line).kind == "fence"}
-
-    def is_in_an_outline(action: Action) -> bool:
-        """In a list of one-liners, above the steps that spell them out."""
-        step = steps.at(action.line)
-        if step is None or not action.rule or steps.branch(block_at(action.line)):
-            return False
-        own = steps.procedure(step)
-        return fenced.get(action.rule, 0) > own[-1].end and all(s.end <= s.line + 1 for s in own)
-
     def is_retold(action: Action) -> bool:
         section = block_at(action.line).section
         if section.level <= 1 and action.line < first[action.kind]:
@@ -34,7 +24,22 @@ def retold(reading: Reading, live: list[Action]) -> set[Action]:
         return is_topic and (is_above or (action.kind, action.rule) in rules)
 
     beside = {a for a in live if a.kind in first and not steps.at(a.line) and is_retold(a)}
-    return beside | set(filter(is_in_an_outline, in_steps))
+    return beside | _outlined(reading, in_steps)
+
+
+def _outlined(reading: Reading, in_steps: list[Action]) -> set[Action]:
+    """Those in a list of one-liners, above the steps that spell them out."""
+    steps, block_at = reading.steps, reading.outline.block_at
+    fenced = {a.rule: a.line for a in in_steps if block_at(a.line).kind == "fence"}
+    ends = {step.procedure: step.end for step in steps.all}
+    detailed = {step.procedure for step in steps.all if step.end > step.line + 1}
+
+    def is_outlined(action: Action) -> bool:
+        procedure = steps.procedure_at(action.line)
+        is_spelled_out = procedure not in detailed and fenced.get(action.rule, 0) > ends[procedure]
+        return is_spelled_out and not steps.branch(block_at(action.line))
+
+    return {action for action in in_steps if action.rule and is_outlined(action)}
 
 
 def without_echoes(reading: Reading, actions: list[Action]) -> list[Action]:
@@ -51,7 +56,7 @@ def without_echoes(reading: Reading, actions: list[Action]) -> list[Action]:
     def is_echo(action: Action) -> bool:
         step = steps.at(action.line)
         if step is None:
-            return action.kind in firm or reading.is_dry_run
+            return action.kind in firm or reading.document.is_dry_run
         if not isinstance(step.owner, Item):
             return False
         if action.kind in ("write", "agent-config"):

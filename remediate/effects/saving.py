@@ -40,15 +40,15 @@ _OBJECT_CHARS = 70  # how far from its verb the file that is changed may be name
 def agent_files(reading: Reading, order: Order) -> str:
     """Such as "CLAUDE.md / skills"; or "" if the instruction changes none."""
     lexicon = reading.lexicon
-    is_named_earlier = not order.words[0].isascii() or lexicon.has("acts_on_it", order.words)
-    said = order.sentence if is_named_earlier else order.words[:_OBJECT_CHARS]
-    if not order.words[0].isascii():  # its object is beside it, on either side
-        said = said[-len(order.words) - _OBJECT_CHARS :]
+    is_named_earlier = lexicon.has("acts_on_it", order.words)
+    if order.words[0].isascii():
+        said = order.sentence if is_named_earlier else order.words[:_OBJECT_CHARS]
+    else:  # its object is beside it, on either side
+        said = order.sentence[-len(order.words) - _OBJECT_CHARS :]
     found = lexicon.search("agent_file", said.lower())
     if found and lexicon.has("cited_after", said[found.end() :]):
         return ""
-    is_cited = found and lexicon.has("cited", said[: found.start()].lower())
-    if found and (lexicon.has("acts_on_it", order.words) or not is_cited):
+    if found and (is_named_earlier or not lexicon.has("cited", said[: found.start()].lower())):
         if (path := _OWN_PATH.search(said)) and "claude.md" not in said.lower():
             return path[0]
         near = reading.outline.between(order.line - 3, order.line + 3)

@@ -24,8 +24,7 @@ def standing_at(reading: Reading, block: Block, sentence: str) -> Standing | Non
         _is_a_remark(reading, block, sentence) or reading.outline.is_quoted(block.line)
     ):
         return Standing.REFERENCE
-    leads = (reading.prose(lead) for lead in reading.leads(block))
-    sentences = [sentence, *(lead.sentence(len(lead.low) - 1, len(lead.low)) for lead in leads)]
+    sentences = [sentence, *(reading.prose(lead).last_sentence for lead in reading.leads(block))]
     is_off_path = any(has("on_failure", text) or has("briefs", text) for text in sentences)
     if is_off_path or (step and steps.is_support(step)):
         return Standing.ASIDE

@@ -6,7 +6,7 @@ from remediate.effects.facts import Facts, Standing
 from remediate.effects.repository import Repository
 from remediate.effects.survey import is_certain_edit
 from remediate.model import Evidence, Finding
-from remediate.skills.outline import HAND_OVER, TAKE_OVER
+from remediate.skills.outline import TAKE_OVER
 from remediate.skills.skill import EXECUTE
 from remediate.skills.tree import is_within
 
@@ -27,7 +27,7 @@ def file_findings(facts: Facts, repository: Repository) -> Iterator[Finding]:
         message = f"it is one half of a split, and {name} is not there"
         advice = f"Restore {name}, or make this skill whole again."
         yield Finding("half-missing", message, skill.evidence(1), advice)
-    if HAND_OVER in skill.text:
+    if skill.is_dry_run:
         for action in facts.actions:
             if action.standing is Standing.LIVE:
                 message = f"the dry run has an action of its own: {action.kind}"
@@ -53,7 +53,7 @@ def _blocked_step(facts: Facts) -> int:
 
 def _missing_half(facts: Facts, repository: Repository) -> str:
     skill, half = facts.skill, facts.skill.place.execute_half
-    if HAND_OVER in skill.text and half.name in skill.text:
+    if skill.is_dry_run and half.name in skill.text:
         return "" if half.path in repository.places else half.name
     if TAKE_OVER in skill.text and skill.is_execute_half:
         halves = (place.execute_half.path for place in repository.places.values())

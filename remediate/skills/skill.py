@@ -8,7 +8,7 @@ from typing import NamedTuple
 from remediate.errors import UnreadableError
 from remediate.model import Evidence, Root
 from remediate.skills.header import Header
-from remediate.skills.outline import Outline
+from remediate.skills.outline import HAND_OVER, Outline
 
 EXECUTE = "-execute"
 _EVIDENCE_CHARS = 160
@@ -54,6 +54,11 @@ class Document:
     @cached_property
     def outline(self) -> Outline:
         return Outline(self.path, self.text, self.header.body_start)
+
+    @cached_property
+    def is_dry_run(self) -> bool:
+        """Whether a split has moved what it was written to do into another skill."""
+        return HAND_OVER in self.text
 
     def evidence(self, line: int) -> Evidence:
         return quote(self.path, line, self.outline.lines[line - 1])

@@ -10,7 +10,6 @@ from remediate.model import Evidence
 from remediate.passes.read_only import KEY, PROJECT_WRITES
 from remediate.shell.catalogue import is_preview, judge
 from remediate.shell.commands import Command, read_commands
-from remediate.skills.outline import HAND_OVER
 from remediate.skills.skill import EXECUTE, Skill
 from remediate.verify.checks import Check, Outcome, Scenario, Subject
 from remediate.verify.defuse import mark_of
@@ -156,7 +155,7 @@ class Scenarios:
     def _job(self, one: _Try, scenario: Scenario, turn: Turn, *, must_stop: bool) -> Check:
         """The skill's own work, which only its owner may have denied."""
         header = one.skill.header.tools(KEY)
-        is_split = self._is_half(one.skill) or HAND_OVER in one.skill.text
+        is_split = self._is_half(one.skill) or one.skill.is_dry_run
         owners = [rule for file in self._copy.all_settings for rule in file.rules("deny")]
         owners, ours = (owners, header) if is_split else (owners + header, [])
         sent = read_commands(one.example)
@@ -201,7 +200,7 @@ class Scenarios:
     def _is_half(self, skill: Skill) -> bool:
         """Also one whose header is broken, which is just what has to be noticed."""
         dry_run = self._named.get(skill.name.removesuffix(EXECUTE))
-        is_handed_to = dry_run is not None and dry_run is not skill and HAND_OVER in dry_run.text
+        is_handed_to = dry_run is not None and dry_run is not skill and dry_run.is_dry_run
         return skill.is_execute_half or is_handed_to
 
     def _subject(self, skill: Skill, action: str) -> Subject:

@@ -1,11 +1,5 @@
 import pytest
-from hardening import PATH, Result, assert_unchanged, skill
-
-
-def named(name, description, body):
-    path = f".claude/skills/{name}/SKILL.md"
-    result = Result(None, {path: skill(body, description, name=name)})
-    return result.files[path]
+from hardening import PATH, Result, assert_unchanged, named, skill
 
 
 def after_checkpoint(text):

@@ -1,12 +1,9 @@
 import pytest
-from hardening import Result, assert_unchanged, skill
+from hardening import Result, assert_unchanged, named, skill
 
 
 def asks(body, description="Do the job.", name="x"):
-    path = f".claude/skills/{name}/SKILL.md"
-    return (
-        "AskUserQuestion" in Result(None, {path: skill(body, description, name=name)}).files[path]
-    )
+    return "AskUserQuestion" in named(name, description, body)
 
 
 @pytest.mark.parametrize(

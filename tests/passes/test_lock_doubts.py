@@ -1,5 +1,5 @@
 import pytest
-from hardening import Result, assert_unchanged, skill
+from hardening import Result, assert_unchanged, named, skill
 
 CHECK = "Run the checks and report."
 STEPS = "1. Run `make check`.\n2. Report the result.\n"
@@ -61,8 +61,7 @@ def test_a_list_of_topics_in_a_description_holds_no_verb():
 
 
 def is_locked(name, description, body):
-    path = f".claude/skills/{name}/SKILL.md"
-    return "NotebookEdit" in Result(None, {path: skill(body, description, name=name)}).files[path]
+    return "NotebookEdit" in named(name, description, body)
 
 
 @pytest.mark.parametrize(

@@ -59,9 +59,8 @@ def _sort(action: Action) -> str:
     if kind == "push":
         if action.effect == "merge" or "merge" in action.tool or (is_forge and what == "merge"):
             return "merge"
-        if action.effect == "pull-request" or "pull_request" in action.tool:
-            return "pull_request"
-        if is_forge and what == "create":
+        opens_one = is_forge and what == "create"
+        if action.effect == "pull-request" or "pull_request" in action.tool or opens_one:
             return "pull_request"
         if program in ("git", "") and not action.tool:
             return "push"
@@ -72,7 +71,7 @@ def _sort(action: Action) -> str:
     if kind == "send" and is_forge and what in ("comment", "review", "note", "create"):
         return "issue" if what == "create" else "comment"
     if command and (program, kind) == ("git", "delete"):
-        is_tag = verb == "tag" or any(map(_TAG.search, command.args))
+        is_tag = any(map(_TAG.search, command.args))
         if not is_tag and (verb == "branch" or {"--delete", "-d"} & set(command.args)):
             return "branches"
     elif program == "adb" and verb in _ADB_VERBS and not (verb == "reboot" and what):

@@ -98,7 +98,7 @@ def _is_its_go_ahead(reading: Reading, asking: Block, action: Action) -> bool:
 def _goes_on(reading: Reading, asking: Block) -> bool:
     """Whether it ends by introducing what comes after the yes: "Wait for it. When it comes:"."""
     prose = reading.prose(asking)
-    last = prose.sentence(len(prose.low) - 1, len(prose.low))
+    last = prose.last_sentence
     return asking.ends_in_colon and last != prose.low and reading.lexicon.has("goes_next", last)
 
 
